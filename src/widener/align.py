@@ -1,0 +1,68 @@
+"""Character spans onto words, for everything that needs a tag per word."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from widener.document import Document, Entity, Sentence, Span
+from widener.segment import Segmenter
+from widener.tags import WordSpan
+
+
+@dataclass
+class Aligned:
+    """Sentences in which every entity covers whole words."""
+
+    sentences: list[Sentence]
+    spans: list[list[WordSpan]]  # for each sentence
+    off_boundary: list[Entity] = field(default_factory=list)  # a word was cut to fit these
+    lost: list[Entity] = field(default_factory=list)  # these overlap another or cover no word
+
+
+def without_overlaps(entities: Iterable[Entity]) -> list[Entity]:
+    """The one rule for overlaps: the span that starts first stays, and of those the longest."""
+    kept: list[Entity] = []
+    for entity in sorted(entities, key=lambda e: (e.start, -e.end, e.label)):
+        if not kept or entity.start >= kept[-1].end:
+            kept.append(entity)
+    return kept
+
+
+def align(document: Document, segmenter: Segmenter) -> Aligned:
+    """Cut words at entities' edges, and join sentences that an entity runs across."""
+    given = segmenter.sentences(document)
+    entities = without_overlaps(document.entities or ())
+    edges = sorted({edge for entity in entities for edge in (entity.start, entity.end)})
+    words: list[Span] = []
+    breaks, cuts = {0}, set()
+    for sentence in given:
+        for start, end in sentence.words:
+            inside = edges[bisect_right(edges, start) : bisect_left(edges, end)]
+            cuts.update(inside)
+            words.extend(
+                (a, b) for a, b in pairwise([start, *inside, end]) if document.text[a:b].strip()
+            )
+        breaks.add(len(words))
+
+    result = Aligned([], [])
+    kept = set(entities)
+    result.lost.extend(entity for entity in document.entities or () if entity not in kept)
+    starts = [start for start, _ in words]
+    spans: list[WordSpan] = []
+    for entity in entities:
+        first, stop = bisect_left(starts, entity.start), bisect_left(starts, entity.end)
+        if first == stop:
+            result.lost.append(entity)
+            continue
+        if entity.start in cuts or entity.end in cuts:
+            result.off_boundary.append(entity)
+        breaks.difference_update(range(first + 1, stop))
+        spans.append((first, stop, entity.label))
+
+    firsts = [span[0] for span in spans]
+    for a, b in pairwise(sorted(breaks)):
+        result.sentences.append(Sentence(tuple(words[a:b])))
+        here = spans[bisect_left(firsts, a) : bisect_left(firsts, b)]
+        result.spans.append([(first - a, stop - a, label) for first, stop, label in here])
+    return result

@@ -1,0 +1,1 @@
+"""The method, in plain NumPy: pieces, windows, voting and decoding."""

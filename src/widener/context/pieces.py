@@ -1,0 +1,121 @@
+"""Words to pieces, and planned windows to model inputs."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from widener.context.windows import Window
+from widener.segment import plain
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.floating[Any]]
+
+_CACHED_WORDS = 50_000
+
+
+class Part(NamedTuple):
+    """A sentence, or a stretch of one that is too long for a window."""
+
+    start: int  # pieces
+    stop: int
+    first_word: int  # the words that this part decides
+    stop_word: int
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """The pieces of a run of sentences."""
+
+    ids: Ints  # [n_pieces]
+    word_starts: Ints  # [n_words + 1], into ids
+    sentence_starts: Ints  # [n_sentences + 1], into words
+
+    def parts(self, size: int, *, overlap: bool = True) -> list[Part]:
+        """The sentences, those too long for a window of `size` in several parts."""
+        room = size - 2
+        parts = []
+        edges = zip(
+            self.sentence_starts.tolist(),
+            self.word_starts[self.sentence_starts].tolist(),
+            strict=True,
+        )
+        for (first, start), (last, stop) in pairwise(edges):
+            if stop - start <= room:
+                parts.append(Part(start, stop, first, last))
+                continue
+            if overlap:  # a word goes to the part whose centre is nearest
+                starts = np.append(np.arange(start, stop - room, room // 2), stop - room)
+                borders = (starts[:-1] + starts[1:] + room) // 2
+            else:
+                starts = np.arange(start, stop, room)
+                borders = starts[1:]
+            words = [first, *np.searchsorted(self.word_starts, borders).tolist(), last]
+            for at, (a, b) in zip(starts.tolist(), pairwise(words), strict=True):
+                if a < b:
+                    parts.append(Part(at, min(at + room, stop), a, b))
+        return parts
+
+
+class Vocabulary:
+    """A model's tokenizer, with what its files say of special tokens and spaces."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        tokenizer.no_truncation()
+        tokenizer.no_padding()
+        tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text
+        self.tokenizer = tokenizer
+        probe = tokenizer.encode("a")
+        inner = [i for i, special in enumerate(probe.special_tokens_mask) if not special]
+        self.opening: list[int] = probe.ids[: inner[0]]
+        self.closing: list[int] = probe.ids[inner[-1] + 1 :]
+        # Byte-level vocabularies spell a word one way after a space and another way without.
+        self._space = "" if self._encode("a a") == self._encode("a") * 2 else " "
+        self._stand_in = self._encode(self._space + "\U0010fffd\u2bd1")[-1:] or self._encode("?")
+        added = tokenizer.get_added_tokens_decoder()
+        self._special = {i for i, token in added.items() if token.special} - set(self._stand_in)
+        self._cache: dict[str, list[int]] = {}
+
+    def pieces(self, sentences: Sequence[Sequence[str]]) -> Pieces:
+        if len(self._cache) > _CACHED_WORDS:
+            self._cache = {}
+        known = self._cache
+        words = [
+            known.get(word) or known.setdefault(word, self._word(word))
+            for word in chain.from_iterable(sentences)
+        ]
+        ids = np.fromiter(chain.from_iterable(words), np.int64)
+        return Pieces(ids, _starts(map(len, words)), _starts(map(len, sentences)))
+
+    def layout(
+        self, window: Window, parts: Sequence[Part], pieces: Pieces
+    ) -> tuple[Ints, list[int]]:
+        """A window's piece ids, and where each of its slots starts."""
+        separator = self.closing[:1]
+        ids = list(self.opening)
+        offsets = []
+        for slot in window:
+            offsets.append(len(ids))
+            start = parts[slot.sentence].start
+            ids += pieces.ids[start + slot.start : start + slot.stop].tolist()
+            ids += separator
+        return np.array(ids + self.closing[1:], np.int64), offsets
+
+    def _word(self, word: str) -> list[int]:
+        word = plain(word)
+        ids = self._encode(self._space + word)
+        if not self._special.isdisjoint(ids):  # Unigram finds "<s>" among its ordinary pieces
+            ids = [i for character in word for i in self._encode(character)]
+        return ids or self._stand_in  # a word that yields no piece keeps its place
+
+    def _encode(self, text: str) -> list[int]:
+        ids: list[int] = self.tokenizer.encode(text, add_special_tokens=False).ids
+        return ids
+
+
+def _starts(lengths: Iterable[int]) -> Ints:
+    return np.fromiter(chain([0], lengths), np.int64).cumsum()

@@ -1,0 +1,59 @@
+"""What widener raises and warns with. Each message is one line that a person can act on."""
+
+import importlib.util
+import warnings
+from collections.abc import Collection
+
+
+class WidenerError(Exception):
+    """Bad input, a model that cannot be used, or a run that failed."""
+
+
+class InputError(WidenerError):
+    """A file or document that cannot be read as it stands."""
+
+
+class ModelError(WidenerError):
+    """A model that cannot be found or run."""
+
+
+class UsageError(WidenerError, ValueError):
+    """Options that are out of range or do not go together."""
+
+
+class WidenerWarning(UserWarning):
+    """Something worth knowing that did not stop the work."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, WidenerWarning, stacklevel=3)
+
+
+def require(module: str, extra: str, purpose: str) -> None:
+    """Stop with the install command unless an optional dependency is there."""
+    if importlib.util.find_spec(module) is None:
+        raise WidenerError(
+            f"{purpose} needs the [{extra}] extra. In widener's folder, run: "
+            f"pip install '.[{extra}]'"
+        )
+
+
+def check_choice(option: str, value: object, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise UsageError(f"{option} is {value!r}; choose from {', '.join(choices)}.")
+
+
+def check_at_least(option: str, value: int | None, least: int) -> None:
+    if value is not None and (not isinstance(value, int) or value < least):
+        raise UsageError(f"{option} is {value!r}; give a whole number of {least} or more.")
+
+
+def first_line(error: BaseException) -> str:
+    """The gist of another library's error, to quote in one of ours."""
+    return (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
+
+
+def quote(value: object, limit: int = 60) -> str:
+    """A user's value, short and escaped, for a message."""
+    shown = repr(value)
+    return shown if len(shown) <= limit else shown[:limit] + "…"

@@ -1,0 +1,1 @@
+"""Checkpoints and their settings; ONNX Runtime and PyTorch behind one protocol."""

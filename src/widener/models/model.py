@@ -1,0 +1,71 @@
+"""A checkpoint made ready to run."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import get_args
+
+from widener.context.pieces import Vocabulary
+from widener.errors import ModelError, UsageError, check_at_least, check_choice, require
+from widener.models.checkpoint import Checkpoint, find_checkpoint
+from widener.models.encoder import Encoder, Task
+from widener.models.families import needs_torch
+from widener.models.graph_cache import cache_folder, cached_graph
+from widener.models.settings import Settings
+from widener.models.tokenizer import load_vocabulary
+from widener.reading import Precision
+
+
+@dataclass(frozen=True)
+class Model:
+    """All that a model's small files say. Its weights are read by `encoder`."""
+
+    checkpoint: Checkpoint
+    vocabulary: Vocabulary
+    settings: Settings
+
+    @classmethod
+    def find(cls, name: str | Path, task: Task | None) -> "Model":
+        checkpoint = find_checkpoint(name, task)
+        vocabulary = load_vocabulary(checkpoint)
+        n_pieces = vocabulary.tokenizer.get_vocab_size(with_added_tokens=False)
+        if n_pieces > checkpoint.config.get("vocab_size", n_pieces):
+            raise ModelError(
+                f"{name} has fewer embeddings than its tokenizer has pieces. Use its own tokenizer."
+            )
+        return cls(checkpoint, vocabulary, Settings.load(checkpoint.folder))
+
+    def window(self, asked: int | None = None) -> int:
+        """The window asked for, if the model takes it; by default its longest."""
+        # Plans allow for two special tokens.
+        extra = max(len(self.vocabulary.opening) - 1, 0) + max(len(self.vocabulary.closing) - 1, 0)
+        longest = self.checkpoint.longest_input - extra
+        if asked is not None and asked > longest:
+            raise UsageError(
+                f"--window is {asked}, but {self.checkpoint.name} takes at most {longest} pieces."
+            )
+        return longest if asked is None else asked
+
+    def encoder(
+        self,
+        task: Task,
+        precision: Precision | None = None,
+        device: str = "cpu",
+        threads: int | None = None,
+        cache: Path | None = None,
+    ) -> Encoder:
+        check_choice("--precision", precision or "int8", get_args(Precision))
+        check_at_least("--threads", threads, 1)
+        if reason := needs_torch(self.checkpoint) if device == "cpu" else f"--device {device}":
+            if precision == "int8":
+                raise UsageError(f"{reason} runs on PyTorch, in fp32. Leave out --precision int8.")
+            for module in ("torch", "transformers"):
+                require(module, "torch", f"{self.checkpoint.name}: {reason}")
+            from widener.models.torch_encoder import TorchEncoder
+
+            return TorchEncoder.load(self.checkpoint, task, device, threads)
+
+        from widener.models.onnx_encoder import OnnxEncoder
+
+        precision = precision or self.settings.precision
+        with cached_graph(self.checkpoint, task, precision, cache or cache_folder()) as graph:
+            return OnnxEncoder(graph, threads)

@@ -1,0 +1,42 @@
+"""`widener.json`: how a model was trained and how it is best read."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, get_args
+
+from widener.errors import ModelError, check_choice
+from widener.models.checkpoint import SETTINGS_FILE, read_json
+from widener.reading import Precision, Reading
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Settings:
+    reading: Reading | None = None  # None for a model that widener did not train to tag
+    precision: Precision = "int8"
+    context: bool = False  # whether it was trained on windows of several sentences
+    training: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Settings":
+        path = folder / SETTINGS_FILE
+        if not path.exists():
+            return cls()
+        stored = read_json(path)
+        if stored.get("format") != FORMAT:
+            raise ModelError(
+                f"{path} has format {stored.get('format')}, and this release reads {FORMAT}. "
+                "Upgrade widener."
+            )
+        try:
+            check_choice("precision", stored["precision"], get_args(Precision))
+            reading = Reading(**stored["reading"]) if stored["reading"] else None
+            return cls(reading, stored["precision"], stored["context"], stored.get("training", {}))
+        except (KeyError, TypeError, ValueError) as error:
+            raise ModelError(f"{path} is not valid ({error}). Correct it, or delete it.") from None
+
+    def save(self, folder: Path) -> None:
+        stored = json.dumps({"format": FORMAT, **asdict(self)}, indent=2)
+        (folder / SETTINGS_FILE).write_text(stored + "\n", "utf-8")

@@ -1,0 +1,162 @@
+"""Counts of entities, as conlleval makes them."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from widener.document import Document, Entity, entity_over
+from widener.errors import InputError, check_choice, warn
+from widener.scoring.pairing import Pair, pair_up
+from widener.tags import SCHEMES, Scheme, SchemeEvidence, illegal_spans
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Numbers of entities, overall and in `labels`. The measures run from 0 to 1."""
+
+    gold: int
+    predicted: int
+    correct: int
+    labels: Mapping[str, "Scores"] = field(default_factory=dict)
+
+    @property
+    def precision(self) -> float:
+        return self.correct / self.predicted if self.predicted else 0.0
+
+    @property
+    def recall(self) -> float:
+        return self.correct / self.gold if self.gold else 0.0
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.correct / (self.gold + self.predicted) if self.correct else 0.0
+
+    def as_dict(self) -> dict[str, Any]:
+        def figures(scores: Scores) -> dict[str, Any]:
+            names = ("precision", "recall", "f1", "gold", "predicted", "correct")
+            return {name: getattr(scores, name) for name in names}
+
+        return figures(self) | {
+            "labels": {label: figures(one) for label, one in self.labels.items()}
+        }
+
+
+def score(
+    gold: Iterable[Document],
+    predicted: Iterable[Document],
+    *,
+    strict: bool = False,
+    scheme: Scheme | None = None,
+    label_map: Mapping[str, str] | None = None,
+    ignore: Collection[str] = (),
+) -> Scores:
+    """Score predictions against gold documents with the same text, however each is divided.
+
+    `strict` discards entities whose tags are illegal in `scheme`, by default the one detected.
+    `label_map` renames labels on both sides; then those in `ignore` are left out.
+    """
+    return count(Rules(strict, scheme, label_map or {}, ignore).pairs(list(gold), list(predicted)))
+
+
+def key(entity: Entity) -> tuple[int, int, str]:
+    return entity.start, entity.end, entity.label
+
+
+def count(pairs: Iterable[Pair]) -> Scores:
+    gold, predicted, correct = Counter[str](), Counter[str](), Counter[str]()
+    for pair in pairs:
+        ours, theirs = set(map(key, pair.gold.entities or ())), set(map(key, pair.predicted))
+        for counter, keys in ((gold, ours), (predicted, theirs), (correct, ours & theirs)):
+            counter.update(label for *_, label in keys)
+    labels = {
+        name: Scores(gold[name], predicted[name], correct[name])
+        for name in sorted(gold | predicted)
+    }
+    return Scores(gold.total(), predicted.total(), correct.total(), labels)
+
+
+def scheme_of(documents: Iterable[Document]) -> Scheme:
+    return SchemeEvidence(
+        s.tags or () for document in documents for s in document.sentences or ()
+    ).scheme
+
+
+def labels_of(documents: Iterable[Document]) -> Counter[str]:
+    return Counter(entity.label for document in documents for entity in document.entities or ())
+
+
+def require_annotated(documents: Iterable[Document], role: str) -> None:
+    for document in documents:
+        if document.entities is None:
+            raise InputError(
+                f"{document.place}: no annotations, so it cannot serve as {role}. "
+                "If the file has tags, say where with --from and --tag-column."
+            )
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Which entities count, and under what label."""
+
+    strict: bool = False
+    scheme: Scheme | None = None
+    label_map: Mapping[str, str] = field(default_factory=dict)
+    ignore: Collection[str] = ()
+
+    def __post_init__(self) -> None:
+        check_choice("--scheme", self.scheme or "iob2", SCHEMES)
+        if isinstance(self.ignore, str):
+            object.__setattr__(self, "ignore", (self.ignore,))
+
+    def pairs(self, gold: Sequence[Document], predicted: Sequence[Document]) -> list[Pair]:
+        require_annotated(gold, "gold")
+        require_annotated(predicted, "a prediction")
+        if self.strict:
+            ours, theirs = scheme_of(gold), scheme_of(predicted)
+            if ours == "iob2" and theirs in ("io", "iob1"):  # faulty IOB2 looks just like these
+                theirs = ours
+            gold, predicted = self._legal(gold, ours), self._legal(predicted, self.scheme or theirs)
+        gold, predicted = (
+            [self._relabelled(d) for d in gold],
+            [self._relabelled(d) for d in predicted],
+        )
+        wanted, given = labels_of(gold), labels_of(predicted)
+        if wanted and given and wanted.keys().isdisjoint(given):
+            warn(
+                f"gold ({', '.join(sorted(wanted))}) and prediction ({', '.join(sorted(given))}) "
+                "share no label. Rename with --map FROM=TO."
+            )
+        return pair_up(gold, predicted)
+
+    def _relabelled(self, document: Document) -> Document:
+        if not self.label_map and not self.ignore:
+            return document
+        renamed = (
+            replace(entity, label=self.label_map.get(entity.label, entity.label))
+            for entity in document.entities or ()
+            if entity.label not in self.ignore
+        )
+        return replace(document, entities=tuple(e for e in renamed if e.label not in self.ignore))
+
+    @staticmethod
+    def _legal(documents: Sequence[Document], scheme: Scheme) -> list[Document]:
+        kept = []
+        for document in documents:
+            illegal = {
+                key(entity_over(document.text, sentence, *span))
+                for sentence in document.sentences or ()
+                for span in illegal_spans(sentence.tags or (), scheme)
+            }
+            kept.append(
+                replace(
+                    document,
+                    entities=tuple(e for e in document.entities or () if key(e) not in illegal),
+                )
+            )
+        if 2 * labels_of(kept).total() < labels_of(documents).total():
+            warn(
+                f"{documents[0].place}: most entities are illegal in {scheme}. "
+                "--scheme names the prediction's scheme."
+            )
+        return kept
