@@ -1,0 +1,34 @@
+"""What the terminal and the page share: a text cut at its entities, and a colour for each label."""
+
+import re
+from collections.abc import Iterator
+
+from widener.align import without_overlaps
+from widener.document import Document, Entity
+
+N_COLOURS = 10
+_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Characters that would steer a terminal or reorder a line, spelt out."""
+    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], re.sub("\r\n?|\f", "\n", text))
+
+
+def stretches(document: Document) -> Iterator[tuple[str, Entity | None]]:
+    at = 0
+    for entity in without_overlaps(document.entities or ()):
+        yield document.text[at : entity.start], None
+        yield document.text[entity.start : entity.end], entity
+        at = entity.end
+    yield document.text[at:], None
+
+
+class Palette:
+    """The usual labels always get the same colours, and others the next free one."""
+
+    def __init__(self) -> None:
+        self._colours = {"PER": 0, "ORG": 1, "LOC": 2, "MISC": 3}
+
+    def __getitem__(self, label: str) -> int:
+        return self._colours.setdefault(label, len(self._colours) % N_COLOURS)
