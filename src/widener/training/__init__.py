@@ -1,0 +1,1 @@
+"""Examples, one loop for every objective, and pre-training."""

@@ -1,0 +1,52 @@
+"""The options that every kind of training shares."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from widener.errors import UsageError, check_at_least, check_choice
+
+Recipe = Literal["packed", "paper", "single"]
+MixedPrecision = Literal["auto", "no", "bf16", "fp16"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainOptions:
+    """How to run the loop. None takes the recipe's value: see docs/training.md."""
+
+    epochs: int | None = None
+    learning_rate: float | None = None
+    batch_size: int | None = None  # windows for each process in one forward pass, or else
+    batch_pieces: int | None = None  # pieces
+    accumulate: int = 1
+    window: int | None = None
+    seed: int = 0
+    mixed_precision: MixedPrecision = "auto"
+    device: str | None = None
+    checkpoint_minutes: float = 5.0
+    resume: bool = False
+    overwrite: bool = False
+
+    def __post_init__(self) -> None:
+        for name in ("epochs", "batch_size", "batch_pieces", "accumulate"):
+            check_at_least(f"--{name.replace('_', '-')}", getattr(self, name), 1)
+        check_at_least("--window", self.window, 8)
+        check_at_least("--seed", self.seed, 0)
+        check_choice("--mixed-precision", self.mixed_precision, get_args(MixedPrecision))
+        check_choice("--device", self.device or "cpu", ("cpu", "cuda", "mps"))
+        if self.learning_rate is not None and not 0 < self.learning_rate < math.inf:
+            raise UsageError(
+                f"--learning-rate is {self.learning_rate}; give a number such as 5e-5."
+            )
+        if self.batch_size and self.batch_pieces:
+            raise UsageError("Give --batch-size or --batch-pieces, not both.")
+
+
+class Monitor:
+    """Hears how a run is going. This one says nothing: override what you need."""
+
+    def say(self, message: str) -> None:
+        """A line worth keeping: the work ahead, an epoch's result."""
+
+    def step(self, done: int, total: int, loss: float) -> None:
+        """Called after each update."""
