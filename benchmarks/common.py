@@ -1,0 +1,55 @@
+import os
+import platform
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+
+import widener
+
+CORPORA = Path(os.environ.get("WIDENER_CORPORA", "../shared/data"))
+MODEL = "dslim/bert-base-NER"
+WIDENER = [sys.executable, "-m", "widener"]
+
+# A child inherits its parent's peak memory, so a small process stands between.
+_METER = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+def english(split: str) -> list[widener.Document]:
+    return list(widener.read(CORPORA / "conll2003-en" / f"eng.{split}"))
+
+
+def n_words(documents: list[widener.Document]) -> int:
+    return sum(len(sentence.words) for d in documents for sentence in d.sentences)
+
+
+def seconds(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def process(*command: object, **environment: str) -> tuple[float, float]:
+    """A command's seconds and peak memory in MB (on Linux)."""
+    arguments = [sys.executable, "-c", _METER, *map(str, command)]
+    elapsed, peak = subprocess.check_output(arguments, env=os.environ | environment).split()
+    return float(elapsed), int(peak) * 1024 / 1e6
+
+
+def heading(*packages: str) -> None:
+    versions = ", ".join(f"{name} {version(name)}" for name in ("widener", *packages))
+    print(
+        f"{platform.machine()}, {os.cpu_count()} cores, Python "
+        f"{platform.python_version()}, {versions}"
+    )
+
+
+def row(measure: str, figure: object) -> None:
+    print(f"| {measure} | {figure} |", flush=True)

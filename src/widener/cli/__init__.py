@@ -1,0 +1,74 @@
+"""The `widener` command. Each subcommand is options in, one library call, output."""
+
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import typer
+
+from widener.cli import corpora, scoring, tagging, training
+from widener.cli.console import say
+from widener.cli.groups import with_groups
+from widener.errors import UsageError, WidenerError, WidenerWarning
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    tagging.tag,
+    scoring.evaluate,
+    scoring.score,
+    training.train,
+    corpora.inspect,
+    corpora.convert,
+    tagging.redact,
+):
+    app.command()(with_groups(command))
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"widener {version('widener')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Find named entities in whole documents."""
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    say(f"warning: {message}")
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    usual = signal.signal(
+        signal.SIGTERM, lambda *_: sys.exit(143)
+    )  # so that partial output is removed
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", WidenerWarning)
+            warnings.showwarning = _show_warning
+            app(arguments, prog_name="widener")
+    except WidenerError as error:
+        say(f"error: {error}")
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+    except OSError as error:
+        say(f"error: {error.filename}: {error.strerror}." if error.filename else f"error: {error}.")
+        sys.exit(1)
+    finally:
+        signal.signal(signal.SIGTERM, usual)

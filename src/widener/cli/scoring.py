@@ -1,0 +1,161 @@
+"""`evaluate` and `score`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from widener.cli.console import show, table, with_bar
+from widener.cli.options import InputOptions, Json, ModelOptions, listed
+from widener.document import Document
+from widener.errors import InputError, UsageError, quote
+from widener.formats.atomic import check_output, text_output
+from widener.formats.corpus import last_two as read_last_two
+from widener.formats.json_values import to_json
+from widener.formats.score_page import score_rows, write_score_page
+from widener.scoring.conlleval import conlleval_report
+from widener.scoring.pairing import Pair
+from widener.scoring.scores import Rules, count, require_annotated
+from widener.tags import Scheme
+
+
+@dataclass
+class ScoreOptions:
+    json: Json = False
+    conlleval: Annotated[bool, Option("--conlleval", help="Print conlleval's layout.")] = False
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Also write a .html report, or .json.")
+    ] = None
+    strict: Annotated[bool, Option("--strict", help="Discard entities with illegal tags.")] = False
+    scheme: Annotated[
+        Scheme | None, Option(help="The prediction's scheme, for --strict. [default: detected]")
+    ] = None
+    map: Annotated[list[str] | None, Option(help="Rename a label on both sides: PERSON=PER.")] = (
+        None
+    )
+    ignore: Annotated[list[str] | None, Option(help="Leave a label out on both sides.")] = None
+    bootstrap: Annotated[bool, Option("--bootstrap", help="Add a 95% interval for F1.")] = False
+    against: Annotated[
+        str | None, Option(help="Another system's output, for a paired comparison.")
+    ] = None
+
+    def __post_init__(self) -> None:
+        if self.json and self.conlleval:
+            raise UsageError("Give --json or --conlleval, not both.")
+        if self.output and self.output.suffix.lower() not in (".html", ".htm", ".json"):
+            raise UsageError(f"{self.output}: a report's name ends in .html or .json.")
+        renames = [rename.partition("=") for rename in listed(self.map)]
+        if not all(old and new for old, _, new in renames):
+            raise UsageError(f"--map is {quote(self.map)}; write it as FROM=TO.")
+        label_map = {old.strip(): new.strip() for old, _, new in renames}
+        self.rules = Rules(self.strict, self.scheme, label_map, listed(self.ignore))
+
+    def read_other(
+        self, source: InputOptions, inputs: Sequence[Path | None]
+    ) -> list[Document] | None:
+        """The documents to compare with. Done first, so that a slip costs no tagging."""
+        other = source.corpus([self.against] if self.against else [])
+        check_output(self.output, [*inputs, *other.files])
+        return list(other) if self.against else None
+
+    def report(
+        self, gold: list[Document], predicted: list[Document], other: list[Document] | None
+    ) -> None:
+        pairs = self.rules.pairs(gold, predicted)
+        scores = count(pairs)
+        record = scores.as_dict()
+        notes = list(
+            self._statistics(
+                record, pairs, None if other is None else self.rules.pairs(gold, other)
+            )
+        )
+        if self.output:
+            with text_output(self.output) as file:
+                if self.output.suffix.lower() == ".json":
+                    file.write(to_json(record) + "\n")
+                else:
+                    write_score_page(pairs, notes, file)
+        if self.json:
+            show(to_json(record))
+        elif self.conlleval:
+            show(
+                "\n".join(
+                    [
+                        conlleval_report(
+                            pairs, () if self.map or self.ignore else (gold, predicted)
+                        ),
+                        *notes,
+                    ]
+                )
+            )
+        else:
+            show("\n".join([table(score_rows(scores)), *notes]))
+
+    def _statistics(
+        self, record: dict[str, Any], pairs: list[Pair], other: list[Pair] | None
+    ) -> Iterator[str]:
+        """Add to the record, and say the same in words."""
+        if self.bootstrap or other is not None:
+            from widener.scoring.bootstrap import comparison, interval
+
+            found = record["interval"] = interval(pairs)
+            yield (
+                f"F1 lies in {100 * found['low']:.2f} to {100 * found['high']:.2f} (95%, bootstrap "
+                f"over {found['over']})."
+            )
+        if other is not None:
+            f1 = count(other).f1
+            found = record["against"] = {"f1": f1, "difference": record["f1"] - f1} | comparison(
+                pairs, other
+            )
+            yield (
+                f"Against {self.against} (F1 {100 * f1:.2f}): {100 * found['difference']:+.2f}, "
+                f"in {100 * found['low']:+.2f} to {100 * found['high']:+.2f} (95%, paired); "
+                f"p = {found['p']:.3f}."
+            )
+
+
+def evaluate(
+    gold: Annotated[list[str], Argument(metavar="GOLD...", help="Annotated files or folders.")],
+    options: ScoreOptions,
+    model: ModelOptions,
+    source: InputOptions,
+) -> None:
+    """Tag annotated texts, and score the result."""
+    corpus = source.corpus(gold)
+    other = options.read_other(source, corpus.files)
+    documents = _not_empty(list(corpus), gold[0])
+    require_annotated(documents, "gold")
+    tagger = model.tagger(source.segmenter)
+    options.report(documents, list(with_bar(tagger.tag_many, documents, corpus)), other)
+
+
+def score(
+    gold: Annotated[str | None, Argument(metavar="GOLD")] = None,
+    predicted: Annotated[str | None, Argument(metavar="PREDICTED")] = None,
+    *,
+    last_two: Annotated[
+        str | None, Option(help="One file whose last columns are gold and prediction.")
+    ] = None,
+    options: ScoreOptions,
+    source: InputOptions,
+) -> None:
+    """Score a prediction against gold, as conlleval does."""
+    if last_two and not gold:
+        other = options.read_other(source, source.corpus([last_two]).files)
+        wanted, found = read_last_two(last_two, source.read_options)
+    elif gold and predicted and not last_two:
+        ours, theirs = source.corpus([gold]), source.corpus([predicted])
+        other = options.read_other(source, ours.files + theirs.files)
+        wanted, found = list(ours), list(theirs)
+    else:
+        raise UsageError("Give GOLD and PREDICTED, or --last-two FILE.")
+    options.report(_not_empty(wanted, gold or last_two), found, other)
+
+
+def _not_empty(gold: list[Document], name: str | None) -> list[Document]:
+    if not gold:
+        raise InputError(f"{name}: there is nothing to score. Check the file.")
+    return gold

@@ -1,0 +1,119 @@
+"""`train`."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict, dataclass
+from datetime import timedelta
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from widener.cli.console import Update, progress_bar, say
+from widener.cli.options import InputOptions
+from widener.reading import Wrap
+from widener.training.options import MixedPrecision, Monitor, Recipe, TrainOptions
+
+_LOG_SECONDS = 60  # between lines of progress where there is no terminal for a bar
+
+Folder = Annotated[Path, Option("--output", "-o", help="The folder for the model.")]
+
+
+@dataclass
+class LoopOptions:
+    epochs: Annotated[
+        int | None, Option(help="[default: the recipe's; more for a small corpus]")
+    ] = None
+    learning_rate: Annotated[
+        float | None, Option("--learning-rate", "--lr", help="At its peak.")
+    ] = None
+    batch_size: Annotated[int | None, Option(help="Windows in a batch, for each process.")] = None
+    batch_pieces: Annotated[int | None, Option(help="Pieces in a batch, for each process.")] = None
+    accumulate: Annotated[int, Option(help="Batches whose gradients make one update.")] = 1
+    window: Annotated[int | None, Option(help="Pieces in the longest window.")] = None
+    seed: int = 0
+    mixed_precision: Annotated[MixedPrecision, Option(help="auto: where the hardware has it.")] = (
+        "auto"
+    )
+    device: Annotated[
+        Literal["cpu", "cuda", "mps"] | None, Option(help="[default: a GPU if there is one]")
+    ] = None
+    checkpoint_minutes: Annotated[float, Option(help="Time between checkpoints.")] = 5.0
+    resume: Annotated[bool, Option("--resume", help="Go on from the folder's checkpoint.")] = False
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace the folder's model or run.")] = (
+        False
+    )
+
+    @property
+    def options(self) -> TrainOptions:
+        return TrainOptions(**asdict(self))
+
+
+class _Shown(Monitor):
+    def __init__(self, stack: ExitStack) -> None:
+        self._stack = stack
+        self.update: Update | None = None
+        self._first, self._began, self._logged = 0, 0.0, 0.0
+
+    def say(self, message: str) -> None:
+        say(message)
+
+    def step(self, done: int, total: int, loss: float) -> None:
+        now = time.monotonic()
+        if self.update is None:
+            self.update = self._stack.enter_context(progress_bar("Training"))
+            self._first, self._began, self._logged = done, now, now - _LOG_SECONDS + 10
+        self.update(done, total, f"loss {loss:.4f}")
+        if not sys.stderr.isatty() and now - self._logged >= _LOG_SECONDS:
+            left = timedelta(
+                seconds=round((now - self._began) / (done - self._first) * (total - done))
+            )
+            say(f"Step {done:,} of {total:,}, loss {loss:.4f}, {left} left.")
+            self._logged = now
+        if done == total:
+            self._stack.close()
+
+
+@contextmanager
+def shown() -> Iterator[Monitor]:
+    with ExitStack() as stack:
+        monitor = _Shown(stack)
+        try:
+            yield monitor
+        except KeyboardInterrupt:
+            if monitor.update:
+                say("Stopped. To go on, repeat the command with --resume.")
+            raise
+
+
+def train(
+    inputs: Annotated[list[str], Argument(metavar="TRAIN...", help="Annotated files or folders.")],
+    *,
+    base: Annotated[str, Option(help="The encoder or tagger to start from: a hub name or folder.")],
+    output: Folder,
+    dev: Annotated[
+        list[str] | None, Option(help="Held-out data, to choose the epoch and the settings.")
+    ] = None,
+    recipe: Recipe = "packed",
+    wrap: Annotated[Wrap, Option(help="What a window wraps round in.")] = "document",
+    loop: LoopOptions,
+    source: InputOptions,
+) -> None:
+    """Fine-tune a model on your own annotations."""
+    from widener.training.train import train as train_tagger
+
+    corpus, held_out = source.corpus(inputs), source.corpus(dev) if dev else None
+    with shown() as monitor:
+        train_tagger(
+            corpus,
+            base=base,
+            output=output,
+            dev=held_out,
+            recipe=recipe,
+            wrap=wrap,
+            **asdict(source.segmenter),
+            options=loop.options,
+            monitor=monitor,
+        )

@@ -1,0 +1,62 @@
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from widener.context.decoding import TagSet
+from widener.context.mentions import REACH, mention_vote
+from widener.tags import illegal_spans
+
+IOB = ["O", "B-PER", "I-PER", "B-ORG", "I-ORG"]
+
+
+@pytest.mark.parametrize(
+    ("scheme", "tags"), [("iob2", IOB), ("bilou", ["U-A", "O", "B-A", "I-A", "L-A"])]
+)
+@given(seed=st.integers(0, 10**6))
+def test_viterbi_finds_the_best_of_all_legal_sequences(scheme, tags, seed):
+    probabilities = np.random.default_rng(seed).dirichlet(np.ones(5), 4)
+    legal = [
+        path
+        for path in product(range(5), repeat=4)
+        if not illegal_spans([tags[i] for i in path], scheme)
+    ]
+    best = max(legal, key=lambda path: probabilities[range(4), path].prod())
+    assert tuple(TagSet(tags, maybe_iob1=False).viterbi(probabilities, np.array([0, 4]))) == best
+
+
+def test_a_model_that_opens_its_entities_with_i_is_read_as_iob1():
+    probabilities = np.eye(5)[[2, 2, 0, 4]] * 0.9 + [0.09, 0.001, 0.004, 0.001, 0.004]
+    assert TagSet(IOB).viterbi(probabilities, np.array([0, 4])).tolist() == [2, 2, 0, 4]
+
+
+def test_classes_for_padding_are_no_labels():
+    assert TagSet(["[PAD]", "O", "B-PER", "X"]).labels == ["", "PER"]
+    assert TagSet(["O", "X", "PER"]).labels == ["", "PER", "X"]
+
+
+def test_the_mention_vote_mixes_labels_and_keeps_the_split_between_b_and_i():
+    probabilities = np.array(
+        [[0, 0.9, 0, 0.1, 0], [0, 0.1, 0.3, 0.2, 0.4], [0.6, 0.1, 0.1, 0.1, 0.1]]
+    )
+    mixed = mention_vote(probabilities, ["Odo", "ODO", "odo"], TagSet(IOB), 0.5)
+    assert mixed[1] == pytest.approx([0, 0.65 / 4, 0.65 * 3 / 4, 0.35 / 3, 0.35 * 2 / 3])
+    assert mixed[2] == pytest.approx(probabilities[2])
+
+
+def test_two_mentions_never_swap_labels():
+    mixed = mention_vote(
+        np.array([[0, 0.9, 0, 0.1, 0], [0, 0.3, 0, 0.7, 0]]), ["a", "a"], TagSet(IOB), 1.0
+    )
+    assert mixed.argmax(axis=1).tolist() == [1, 1]
+
+
+@pytest.mark.parametrize(("distance", "tag"), [(REACH, 1), (REACH + 1, 3)])
+def test_the_mention_vote_has_a_bounded_reach(distance, tag):
+    probabilities = np.eye(5)[[1] + [0] * distance]
+    probabilities[-1] = [0, 0.4, 0, 0.6, 0]
+    assert (
+        mention_vote(probabilities, ["Odo"] * (distance + 1), TagSet(IOB), 0.5)[-1].argmax() == tag
+    )
