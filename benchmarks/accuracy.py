@@ -7,11 +7,10 @@ from pathlib import Path
 import numpy as np
 
 import widener
-from benchmarks.common import CORPORA, MODEL, english, heading, row
+from benchmarks.common import CORPORA, MODEL, english, heading, readings_of, row
 from widener.models.checkpoint import find_checkpoint
 from widener.models.encoder import Input
 from widener.models.model import Model
-from widener.models.remembering import RememberingEncoder
 
 ENCODERS = (
     MODEL,
@@ -21,41 +20,28 @@ ENCODERS = (
 )
 
 
-def scorer(model: str = MODEL, **options: object):
-    """F1 by documents and changes to the reading, sharing forward passes."""
-    engine = widener.Tagger(model, **options)._engine
-    engine = replace(engine, encoder=RememberingEncoder(engine.encoder))
-
-    def f1(gold: list[widener.Document], **changes: object) -> str:
-        predicted = replace(engine, reading=replace(engine.reading, **changes)).tag_many(gold)
-        return f"{100 * widener.score(gold, predicted).f1:.2f}"
-
-    return f1
+def show(tagger: widener.Tagger, gold: list[widener.Document], changes: dict[str, dict]) -> None:
+    for name, result in readings_of(tagger, gold, changes).items():
+        row(name, f"{100 * result.scores.f1:.2f}")
 
 
 def settings_on_dev() -> None:
-    f1, dev = scorer(), english("testa")
-    for weight in (0, 0.3, 0.4, 0.5, 0.6, 0.8, 1):
-        row(f"dev, mention vote {weight}", f1(dev, mention_vote=weight))
+    tagger, dev = widener.Tagger(), english("testa")
+    weights = (0, 0.3, 0.4, 0.5, 0.6, 0.8, 1)
+    show(tagger, dev, {f"dev, mention vote {n}": {"mention_vote": n} for n in weights})
     run_on = [
         replace(d, sentences=(widener.Sentence(sum((s.words for s in d.sentences), ())),))
         for d in dev[::4]
     ]
-    for window in (128, 256, 512):
-        row(
-            f"every fourth dev document as one sentence, window {window}", f1(run_on, window=window)
-        )
+    name = "every fourth dev document as one sentence"
+    show(tagger, run_on, {f"{name}, window {n}": {"window": n} for n in (128, 256, 512)})
 
 
 def on_test() -> None:
-    test = english("testb")
+    plain = {"decode": "argmax", "mention_vote": 0}
     for precision in ("int8", "fp32"):
-        f1 = scorer(precision=precision)
-        row(
-            f"test, {precision}, argmax and no mention vote",
-            f1(test, decode="argmax", mention_vote=0),
-        )
-        row(f"test, {precision}, defaults", f1(test))
+        changes = {f"test, {precision}, plain": plain, f"test, {precision}, defaults": {}}
+        show(widener.Tagger(precision=precision), english("testb"), changes)
 
 
 def raw_against_split() -> None:

@@ -4,10 +4,12 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
 import widener
+from widener.studies.rereading import Result, reread
 
 CORPORA = Path(os.environ.get("WIDENER_CORPORA", "../shared/data"))
 MODEL = "dslim/bert-base-NER"
@@ -28,6 +30,15 @@ def english(split: str) -> list[widener.Document]:
 
 def n_words(documents: list[widener.Document]) -> int:
     return sum(len(sentence.words) for d in documents for sentence in d.sentences)
+
+
+def readings_of(
+    model: str | widener.Tagger, gold: list[widener.Document], changes: dict[object, dict]
+) -> dict[object, Result]:
+    """Scores and pieces for each change to a model's recorded reading."""
+    engine = (widener.Tagger(model) if isinstance(model, str) else model)._engine
+    readings = {name: replace(engine.reading, **own) for name, own in changes.items()}
+    return reread(engine, gold, readings)
 
 
 def seconds(work: Callable[[], object]) -> float:

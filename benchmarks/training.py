@@ -82,3 +82,14 @@ if __name__ == "__main__":
             f"{runs['packed']['seconds'] / runs['single']['seconds']:.2f}x",
         )
         row("packed against the Trainer: pieces/s", f"{rates['packed'] / rates['Trainer']:.2f}x")
+        _, peak = ours(
+            corpus,
+            "google-bert/bert-base-cased",
+            "--batch-pieces",
+            "1024",
+            "--dev",
+            corpus,
+            "--device",
+            "cpu",
+        )
+        row("BERT-base: peak memory", f"{peak / 1000:.1f} GB")

@@ -97,3 +97,9 @@ def page(browser):
     yield page
     page.close()
     assert not troubles
+
+
+@pytest.fixture(scope="session")
+def base(tiny):
+    """An untrained encoder."""
+    return tiny("bert", "ForPreTraining", spread=0.1)

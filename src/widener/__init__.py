@@ -8,19 +8,31 @@ from widener.errors import InputError, ModelError, UsageError, WidenerError, Wid
 
 if TYPE_CHECKING:
     from widener.formats.corpus import read
+    from widener.formats.labelled import LabelledText, read_labelled
     from widener.formats.output import write
+    from widener.formats.squad import Question, read_questions
     from widener.redaction import redact
     from widener.scoring.scores import Scores, score
     from widener.tagger import Tagger
+    from widener.tasks.answer import Answer, Answerer
+    from widener.tasks.classify import Classification, Classifier
     from widener.training.options import Monitor, TrainOptions
+    from widener.training.pretrain import pretrain
     from widener.training.train import train
+    from widener.training.train_tasks import train_answerer, train_classifier
 
 __all__ = [
+    "Answer",
+    "Answerer",
+    "Classification",
+    "Classifier",
     "Document",
     "Entity",
     "InputError",
+    "LabelledText",
     "ModelError",
     "Monitor",
+    "Question",
     "Scores",
     "Sentence",
     "Tagger",
@@ -28,23 +40,39 @@ __all__ = [
     "UsageError",
     "WidenerError",
     "WidenerWarning",
+    "pretrain",
     "read",
+    "read_labelled",
+    "read_questions",
     "redact",
     "score",
     "train",
+    "train_answerer",
+    "train_classifier",
     "write",
 ]
 
 # Imported on first use, so that `widener --help` and `widener score` load no model library.
 _HOMES = {
+    "Answer": "tasks.answer",
+    "Answerer": "tasks.answer",
+    "Classification": "tasks.classify",
+    "Classifier": "tasks.classify",
+    "LabelledText": "formats.labelled",
     "Monitor": "training.options",
+    "Question": "formats.squad",
     "Scores": "scoring.scores",
     "Tagger": "tagger",
     "TrainOptions": "training.options",
+    "pretrain": "training.pretrain",
     "read": "formats.corpus",
+    "read_labelled": "formats.labelled",
+    "read_questions": "formats.squad",
     "redact": "redaction",
     "score": "scoring.scores",
     "train": "training.train",
+    "train_answerer": "training.train_tasks",
+    "train_classifier": "training.train_tasks",
     "write": "formats.output",
 }
 

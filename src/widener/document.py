@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from widener.errors import InputError
 from widener.tags import tag_spans
 
 MAX_CHARACTERS = 50_000_000  # of one document, record or line: some 15 times War and Peace
@@ -83,6 +84,11 @@ class Document:
         if self.line is not None:
             return f"{self.source}, line {self.line}"
         return self.source or ("the text" if self.id is None else f"document {self.id}")
+
+
+def check_length(text: str, place: str = "the text") -> None:
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"{place}: over {MAX_CHARACTERS:,} characters. Split it into documents.")
 
 
 class DocumentBuilder:

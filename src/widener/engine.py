@@ -12,8 +12,7 @@ from widener.context.mentions import mention_vote
 from widener.context.pieces import Ints, Vocabulary
 from widener.context.voting import Tally
 from widener.context.windows import Window, plan
-from widener.document import MAX_CHARACTERS, Document, Entity, Sentence, trim
-from widener.errors import InputError
+from widener.document import Document, Entity, Sentence, check_length, trim
 from widener.models.encoder import Encoder, Input
 from widener.reading import Reading
 from widener.segment import Segmenter
@@ -93,10 +92,7 @@ class Engine:
             yield (job, placed, True), inputs
 
     def _sentences(self, document: Document) -> tuple[Sentence, ...]:
-        if len(document.text) > MAX_CHARACTERS:
-            raise InputError(
-                f"{document.place}: over {MAX_CHARACTERS:,} characters. Split it into documents."
-            )
+        check_length(document.text, document.place)
         return self.segmenter.sentences(document)
 
     def _decide(

@@ -12,6 +12,12 @@ class WidenerError(Exception):
 class InputError(WidenerError):
     """A file or document that cannot be read as it stands."""
 
+    record: object = None  # the record at fault, as it was read, if that is known
+
+    def about(self, record: object) -> "InputError":
+        self.record = record
+        return self
+
 
 class ModelError(WidenerError):
     """A model that cannot be found or run."""

@@ -12,6 +12,7 @@ Decode = Literal["viterbi", "argmax"]
 Precision = Literal["int8", "fp32"]
 
 DEFAULT_MODEL = "dslim/bert-base-NER"
+DEFAULT_ANSWER_MODEL = "distilbert/distilbert-base-cased-distilled-squad"
 MIN_WINDOW = 4  # an opening token, two pieces and a separator
 
 
@@ -38,3 +39,8 @@ class Reading:
             raise UsageError(f"--position {self.position} lies outside a window of {self.window}.")
         if not 0 <= self.mention_vote <= 1:
             raise UsageError(f"--mention-vote is {self.mention_vote}; give a weight from 0 to 1.")
+
+
+def keep_documents_apart(wrap: str | None, where: str) -> None:
+    if wrap == "corpus":
+        raise UsageError(f"--wrap corpus lets documents see each other, so {where} cannot use it.")

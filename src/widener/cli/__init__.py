@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from widener.cli import corpora, scoring, tagging, training
+from widener.cli import corpora, scoring, serving, studies, tagging, tasks, training
 from widener.cli.console import say
 from widener.cli.groups import with_groups
 from widener.errors import UsageError, WidenerError, WidenerWarning
@@ -29,8 +29,16 @@ for command in (
     corpora.inspect,
     corpora.convert,
     tagging.redact,
+    serving.serve,
+    training.pretrain,
+    tasks.classify,
+    tasks.answer,
 ):
     app.command()(with_groups(command))
+study = typer.Typer(no_args_is_help=True, help="Repeat the paper's experiments.")
+for experiment in (studies.grid, studies.table, studies.positions, studies.order):
+    study.command()(with_groups(experiment))
+app.add_typer(study, name="study")
 
 
 def _show_version(asked: bool) -> None:

@@ -3,9 +3,8 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from widener.document import Document
 from widener.formats.atomic import text_output
 from widener.formats.corpus import Corpus
 from widener.formats.highlight import printable
@@ -52,7 +51,7 @@ def progress_bar(title: str) -> Iterator[Update]:
 
 def with_bar(
     work: Callable[..., Iterator[Result]],
-    documents: Iterable[Document],
+    documents: Iterable[Any],
     corpus: Corpus,
     *,
     prints: bool = False,
@@ -64,7 +63,7 @@ def with_bar(
     size = corpus.size
     n_taken, n_done, n_documents = 1, 0.0, 0
 
-    def counted() -> Iterable[Document]:
+    def counted() -> Iterable[Any]:
         nonlocal n_taken
         for document in documents:
             n_taken += len(document.text)

@@ -1,7 +1,7 @@
 """The options that several commands share."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -55,7 +55,7 @@ class InputOptions:
     def read_options(self) -> ReadOptions:
         names = tuple(listed([self.tag_names])) if self.tag_names else None
         own = {name: value for name, value in asdict(self).items() if name != "language"}
-        return ReadOptions(**own | {"tag_names": names})
+        return replace(ReadOptions(**own), tag_names=names)
 
     @property
     def segmenter(self) -> Segmenter:
@@ -99,6 +99,10 @@ class RuntimeOptions:
     device: Annotated[str, Option(help="cpu, cuda, cuda:N or mps.")] = "cpu"
     threads: Annotated[int | None, Option(help="CPU cores to use. [default: all]")] = None
     window: Annotated[int | None, Option(help="Pieces in a window.")] = None
+
+    @property
+    def runtime(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(RuntimeOptions)}
 
 
 @dataclass

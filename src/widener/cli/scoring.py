@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from widener.cli.console import show, table, with_bar
 from widener.cli.options import InputOptions, Json, ModelOptions, listed
+from widener.cli.tasks import LabelOptions, task_measures
 from widener.document import Document
 from widener.errors import InputError, UsageError, quote
 from widener.formats.atomic import check_output, text_output
@@ -122,10 +123,27 @@ def evaluate(
     options: ScoreOptions,
     model: ModelOptions,
     source: InputOptions,
+    fields: LabelOptions,
 ) -> None:
-    """Tag annotated texts, and score the result."""
+    """Run a model on annotated texts, and score the result."""
+    from widener.models.checkpoint import find_checkpoint
+
     corpus = source.corpus(gold)
     other = options.read_other(source, corpus.files)
+    if model.model and (task := find_checkpoint(model.model, None).task) in ("classify", "answer"):
+        if options != ScoreOptions(json=options.json, map=options.map):
+            raise UsageError(
+                f"{model.model} is no tagger: of the scoring options, only --json and --map apply."
+            )
+        found = task_measures(
+            str(task), model.model, model, corpus, fields, options.rules.label_map
+        )
+        rows = [
+            [name, f"{n:,}" if name == "examples" else f"{100 * n:.2f}"]
+            for name, n in found.items()
+        ]
+        show(to_json(found) if options.json else table(rows))
+        return
     documents = _not_empty(list(corpus), gold[0])
     require_annotated(documents, "gold")
     tagger = model.tagger(source.segmenter)

@@ -12,6 +12,7 @@ from typer import Option
 from widener import redaction
 from widener.cli.console import say, with_bar
 from widener.cli.options import InputOptions, Inputs, ModelOptions, OutputOptions, listed
+from widener.cli.sharding import ShardOptions, tag_into_shards
 from widener.document import Document
 from widener.errors import UsageError, warn
 from widener.formats.atomic import check_output, text_output
@@ -20,12 +21,21 @@ from widener.formats.highlight import printable
 from widener.formats.jsonl import write_jsonl
 
 
-def tag(inputs: Inputs, out: OutputOptions, model: ModelOptions, source: InputOptions) -> None:
+def tag(
+    inputs: Inputs,
+    out: OutputOptions,
+    model: ModelOptions,
+    source: InputOptions,
+    shards: ShardOptions,
+) -> None:
     """Find the entities in texts.
 
     Prints highlighted text on a terminal, and JSON Lines in a pipe.
     """
     corpus = source.corpus(inputs)
+    if shards != ShardOptions():
+        tag_into_shards(corpus, shards, out, model, source.segmenter)
+        return
     if not out.output and not out.to and sys.stdout.isatty():
         out.to = "terminal"
     out.check(corpus)

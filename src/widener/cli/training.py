@@ -1,4 +1,4 @@
-"""`train`."""
+"""`train` and `pretrain`."""
 
 import sys
 import time
@@ -7,14 +7,17 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
 from widener.cli.console import Update, progress_bar, say
 from widener.cli.options import InputOptions
+from widener.cli.tasks import LabelOptions
+from widener.errors import UsageError
+from widener.formats.squad import questions
 from widener.reading import Wrap
-from widener.training.options import MixedPrecision, Monitor, Recipe, TrainOptions
+from widener.training.options import MixedPrecision, Monitor, Recipe, Size, TrainOptions
 
 _LOG_SECONDS = 60  # between lines of progress where there is no terminal for a bar
 
@@ -96,23 +99,76 @@ def train(
     dev: Annotated[
         list[str] | None, Option(help="Held-out data, to choose the epoch and the settings.")
     ] = None,
-    recipe: Recipe = "packed",
-    wrap: Annotated[Wrap, Option(help="What a window wraps round in.")] = "document",
+    task: Literal["tag", "classify", "regress", "qa"] = "tag",
+    recipe: Annotated[
+        Recipe, Option(help="For taggers: how sentences are put in windows.")
+    ] = "packed",
+    wrap: Annotated[Wrap, Option(help="For taggers: what a window wraps round in.")] = "document",
     loop: LoopOptions,
     source: InputOptions,
+    fields: LabelOptions,
 ) -> None:
     """Fine-tune a model on your own annotations."""
     from widener.training.train import train as train_tagger
+    from widener.training.train_tasks import train_answerer, train_classifier
 
+    if task != "tag" and (recipe, wrap) != ("packed", "document"):
+        raise UsageError("--recipe and --wrap go with --task tag.")
     corpus, held_out = source.corpus(inputs), source.corpus(dev) if dev else None
     with shown() as monitor:
-        train_tagger(
-            corpus,
-            base=base,
+        shared: dict[str, Any] = {
+            "base": base,
+            "output": output,
+            "options": loop.options,
+            "monitor": monitor,
+        }
+        if task == "tag":
+            train_tagger(
+                corpus, dev=held_out, recipe=recipe, wrap=wrap, **asdict(source.segmenter), **shared
+            )
+        elif task == "qa":
+            train_answerer(
+                questions(corpus), dev=questions(held_out) if held_out else None, **shared
+            )
+        else:
+            texts = fields.read(held_out) if held_out else None
+            train_classifier(fields.read(corpus), dev=texts, regress=task == "regress", **shared)
+
+
+def pretrain(
+    inputs: Annotated[
+        list[str], Argument(metavar="TEXT...", help="Files or folders; labels are ignored.")
+    ],
+    *,
+    output: Folder,
+    base: Annotated[str | None, Option(help="The encoder to adapt: a hub name or folder.")] = None,
+    size: Annotated[Size | None, Option(help="Start a BERT of this size from nothing.")] = None,
+    dev: Annotated[
+        list[str] | None, Option(help="Held-out text. [default: the last twentieth]")
+    ] = None,
+    vocabulary_size: Annotated[
+        int | None, Option(help="Pieces in a new model's vocabulary.")
+    ] = None,
+    whole_words: Annotated[
+        bool, Option("--whole-words", help="Mask all of a word's pieces together.")
+    ] = False,
+    next_sentence: Annotated[bool, Option(help="Predict next sentences, if the model can.")] = True,
+    loop: LoopOptions,
+    source: InputOptions,
+) -> None:
+    """Adapt an encoder to unlabelled text, or make one from nothing."""
+    from widener.training.pretrain import pretrain as pretrain_encoder
+
+    with shown() as monitor:
+        pretrain_encoder(
+            source.corpus(inputs),
             output=output,
-            dev=held_out,
-            recipe=recipe,
-            wrap=wrap,
+            base=base,
+            size=size,
+            dev=source.corpus(dev) if dev else None,
+            vocabulary_size=vocabulary_size,
+            whole_words=whole_words,
+            next_sentence=next_sentence,
             **asdict(source.segmenter),
             options=loop.options,
             monitor=monitor,

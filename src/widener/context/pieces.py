@@ -1,5 +1,6 @@
 """Words to pieces, and planned windows to model inputs."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
@@ -10,12 +11,23 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from widener.context.windows import Window
+from widener.document import Span
 from widener.segment import plain
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.floating[Any]]
 
 _CACHED_WORDS = 50_000
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def stretches(n_pieces: int, room: int, overlap: int) -> tuple[Ints, Ints]:
+    """Where stretches of `room` start, and the borders that give a piece to the nearest centre."""
+    if not overlap or n_pieces <= room:
+        starts = np.arange(0, max(n_pieces, 1), room)
+        return starts, starts[1:]
+    starts = np.append(np.arange(0, n_pieces - room, room - overlap), n_pieces - room)
+    return starts, (starts[:-1] + starts[1:] + room) // 2
 
 
 class Part(NamedTuple):
@@ -48,12 +60,8 @@ class Pieces:
             if stop - start <= room:
                 parts.append(Part(start, stop, first, last))
                 continue
-            if overlap:  # a word goes to the part whose centre is nearest
-                starts = np.append(np.arange(start, stop - room, room // 2), stop - room)
-                borders = (starts[:-1] + starts[1:] + room) // 2
-            else:
-                starts = np.arange(start, stop, room)
-                borders = starts[1:]
+            starts, borders = stretches(stop - start, room, room // 2 if overlap else 0)
+            starts, borders = starts + start, borders + start
             words = [first, *np.searchsorted(self.word_starts, borders).tolist(), last]
             for at, (a, b) in zip(starts.tolist(), pairwise(words), strict=True):
                 if a < b:
@@ -90,6 +98,12 @@ class Vocabulary:
         ]
         ids = np.fromiter(chain.from_iterable(words), np.int64)
         return Pieces(ids, _starts(map(len, words)), _starts(map(len, sentences)))
+
+    def text(self, text: str) -> tuple[Ints, list[Span]]:
+        """The pieces of running text, as the model's own tokenizer cuts it, and their spans."""
+        encoding = self.tokenizer.encode(_SURROGATE.sub("\ufffd", text), add_special_tokens=False)
+        ids = [self._stand_in[0] if i in self._special else i for i in encoding.ids]
+        return np.array(ids, np.int64), encoding.offsets
 
     def layout(
         self, window: Window, parts: Sequence[Part], pieces: Pieces

@@ -13,7 +13,7 @@ from widener.formats.conll import looks_like_conll, read_conll
 from widener.formats.conllu import looks_like_conllu, read_conllu
 from widener.formats.dialects import read_records
 from widener.formats.docbin import read_docbin
-from widener.formats.json_values import json_values, opening
+from widener.formats.json_values import from_json, json_values, opening
 from widener.formats.options import InputFormat, Offsets, ReadOptions
 from widener.formats.parquet import read_parquet
 from widener.formats.source import Source
@@ -45,6 +45,7 @@ _SUFFIXES: dict[str, InputFormat] = {
     ".parquet": "parquet",
     ".spacy": "spacy",
 }
+JOB_FILE = ".widener-job.json"  # marks a folder of shards
 _COLUMN_SUFFIXES = (".conll", ".conllu", ".iob", ".iob2", ".bio", ".tsv")
 _NOT_TEXT = re.compile(
     r"\.(pdf|docx?|odt|rtf|xlsx?|ods|pptx?|png|jpe?g|gif|tiff?|zip|tar|db|bin|conf)"
@@ -183,6 +184,10 @@ def _files(path: str | os.PathLike[str]) -> list[Path | None]:
         raise InputError(f"{root}: no such file or folder. Check the path.")
     if not root.is_dir():
         return [root]
+    if (root / JOB_FILE).is_file():
+        if not from_json((root / JOB_FILE).read_text("utf-8"))["finished"]:
+            warn(f"{root}: the job that writes these shards has not finished.")
+        return [*sorted(root.glob("shard-*"))]
     files: list[Path | None] = []
     passed_over = []
     for folder, subfolders, names in os.walk(root, onerror=_refuse, followlinks=True):

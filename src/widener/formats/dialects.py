@@ -1,6 +1,7 @@
 """Tells whose record it is: ours, an annotation tool's, a row of words, or just a text."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from widener.document import Document
@@ -30,9 +31,10 @@ def read_records(
     source: Source, values: Values, tag_names: Mapping[str, Sequence[str]] | None = None
 ) -> Iterator[Document | InputError]:
     for record in records(source, values):
-        result = record if isinstance(record, InputError) else _read(record, tag_names or {})
-        if result is not None:
-            yield result
+        if isinstance(record, InputError):
+            yield record
+        elif result := _read(replace(record, fields=dict(record.fields)), tag_names or {}):
+            yield result.about(record.fields) if isinstance(result, InputError) else result
 
 
 def _read(record: Record, tag_names: Mapping[str, Sequence[str]]) -> Document | InputError | None:

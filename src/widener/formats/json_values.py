@@ -19,9 +19,13 @@ def to_json(value: object) -> str:
     return _ESCAPED.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
+def from_json(text: str) -> Any:
+    return _DECODER.decode(text)
+
+
 def as_json(value: object) -> Any:
     """The value as it would come back from JSON: dates as text, NaN as None."""
-    return _DECODER.decode(to_json(value))
+    return from_json(to_json(value))
 
 
 def opening(source: Source) -> str:
@@ -39,11 +43,11 @@ def json_values(source: Source) -> Iterator[tuple[int, Any | InputError]]:
         if line := line.strip().lstrip("\ufeff"):
             try:
                 source.check(number, line)
-                yield number, _DECODER.decode(line)
+                yield number, from_json(line)
             except (ValueError, RecursionError) as error:
-                yield number, _invalid(source, number, error)
+                yield number, _invalid(source, number, error).about(line)
             except InputError as error:
-                yield number, error
+                yield number, error.about(line)
 
 
 def _spread_values(source: Source) -> Iterator[tuple[int, Any]]:

@@ -58,25 +58,24 @@ def read_parquet(source: Source) -> Iterator[Document | InputError]:
     return read_records(source, *parquet_rows(source))
 
 
+def entities_type() -> Any:
+    import pyarrow as pa
+
+    whole, text, real = pa.int64(), pa.string(), pa.float64()
+    span = {"start": whole, "end": whole, "label": text, "text": text}
+    return pa.list_(pa.struct(span | {"score": real, "votes": whole, "agreement": real}))
+
+
 def write_parquet(documents: Iterable[Document], file: BinaryIO) -> None:
     import pyarrow as pa
     import pyarrow.parquet
 
-    whole, text, real = pa.int64(), pa.string(), pa.float64()
-    entity = {
-        "start": whole,
-        "end": whole,
-        "label": text,
-        "text": text,
-        "score": real,
-        "votes": whole,
-        "agreement": real,
-    }
+    whole, text = pa.int64(), pa.string()
     columns = {
         "format": whole,
         "id": text,
         "text": pa.large_string(),
-        "entities": pa.list_(pa.struct(entity)),
+        "entities": entities_type(),
         "sentences": pa.list_(pa.list_(pa.list_(whole))),
         "meta": text,  # JSON, as its fields may differ from row to row
     }

@@ -79,9 +79,16 @@ class Record:
         return self.finish(Document(text, entities=entities))
 
     def finish(self, document: Document) -> Document:
-        fields, name = self.fields, self.source.name
-        given = fields.pop("id", None) if isinstance(fields.get("id"), str | int | None) else None
-        if isinstance(meta := fields.get("meta"), dict) and fields.keys().isdisjoint(meta):
-            fields = {key: value for key, value in fields.items() if key != "meta"} | meta
-        identifier = f"{name}#{self.number}" if given in (None, "") else given
-        return replace(document, id=identifier, meta=fields, source=name, line=self.line)
+        name = self.source.name
+        return carrying(
+            replace(document, source=name, line=self.line), self.fields, f"{name}#{self.number}"
+        )
+
+
+def carrying(document: Document, fields: dict[str, Any], default_id: str) -> Document:
+    """The document with the id among these fields, and the others as its `meta`."""
+    given = fields.pop("id", None) if isinstance(fields.get("id"), str | int | None) else None
+    if isinstance(meta := fields.get("meta"), dict):
+        others = {key: value for key, value in fields.items() if key != "meta"}
+        fields = others | meta if others.keys().isdisjoint(meta) else fields
+    return replace(document, id=default_id if given in (None, "") else given, meta=fields)

@@ -17,6 +17,11 @@ _CRLF_AS_ONE = ("CRLF as one", "\r\n", -1)
 _LF_AS_TWO = ("line ends as two", "(?<!\r)\n", 1)
 _BOM = ("the byte-order mark", r"\A", 1)
 _Quirk = tuple[str, str, int]
+_UNITS: dict[str, list[_Quirk | None]] = {
+    "auto": [None, _UTF16],
+    "code-points": [None],
+    "utf-16": [_UTF16],
+}
 
 
 def checked_entities(
@@ -58,7 +63,7 @@ def _placed(
     if misfit is None and offsets != "utf-16" and (quoted or exact or offsets == "code-points"):
         return given
 
-    units = {"auto": [None, _UTF16], "code-points": [None], "utf-16": [_UTF16]}[offsets]
+    units = _UNITS[offsets]
     # Only a quotation can show that the text has lost carriage returns since it was annotated.
     line_ends = [None, _CRLF_AS_ONE, _LF_AS_TWO] if quoted else [None, _CRLF_AS_ONE]
     fitting: dict[tuple[Span, ...], list[_Quirk]] = {}

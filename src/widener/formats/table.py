@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from widener.document import MAX_CHARACTERS
 from widener.errors import InputError, quote
@@ -76,7 +77,7 @@ class Table:
         """The rows below the header, with their lines. An empty row has no cells."""
         source = self.source
         source.facts["delimiter"] = self.delimiter
-        quoting = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
+        quoting: Any = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
         reader = csv.reader(
             (line for _, line in source.lines()),
             delimiter=self.delimiter,
@@ -91,13 +92,9 @@ class Table:
                     if filled and i < header_at and not row[0].startswith("sep="):
                         source.count("rows above the header passed over", source.place(number))
                 elif filled and (len(row) < width or any(map(str.strip, row[width:]))):
-                    problem = f"{len(row)} cells where there should be {width}"
-                    yield (
-                        number,
-                        source.error(
-                            number, f"{problem}. Quote a cell that holds {quote(self.delimiter)}."
-                        ),
-                    )
+                    fix = f"Quote a cell that holds {quote(self.delimiter)}."
+                    problem = f"{len(row)} cells where there should be {width}. {fix}"
+                    yield number, source.error(number, problem).about(row)
                 else:
                     yield number, row[:width] if filled else []
                 number = reader.line_num + 1

@@ -45,6 +45,13 @@ class Model:
             )
         return longest if asked is None else asked
 
+    def trained_window(self, asked: int | None, usual: int) -> int:
+        """The window asked for, or else the one that the model was trained with, or a usual one."""
+        check_at_least("--window", asked, 8)
+        return self.window(
+            asked or self.settings.training.get("window") or min(usual, self.window())
+        )
+
     def encoder(
         self,
         task: Task,

@@ -5,6 +5,7 @@ They are up to half of a model's weights, and would get no gradient anyway.
 
 from typing import Any
 
+import numpy as np
 import torch
 from torch import nn
 
@@ -18,7 +19,7 @@ class UsedEmbeddings(nn.Module):
     def __init__(self, whole: nn.Embedding, used: Ints) -> None:
         super().__init__()
         self._padding = whole.padding_idx
-        rows = torch.from_numpy(used).unique()
+        rows = torch.from_numpy(np.unique(used))
         row_of = torch.full((whole.num_embeddings,), -1)
         row_of[rows] = torch.arange(len(rows))
         self.register_buffer("table", whole.weight.detach(), persistent=False)

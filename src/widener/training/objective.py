@@ -12,14 +12,17 @@ from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
 from widener.context.pieces import Ints
-from widener.models.encoder import Input
+from widener.models.encoder import Encoder, Input, Task
+from widener.models.families import needs_torch
 from widener.models.model import Model
 from widener.models.settings import Settings
+from widener.reading import Precision
 from widener.training.schedule import IGNORED, Defaults, Epoch, Example
 
 Forward = Callable[[Sequence[Input]], Any]
 Measures = dict[str, float]  # the first one chooses the best epoch
-INT8_HARM = 0.002  # the most that int8 may lose on dev and still be recorded
+N_CHECKED = 300  # training examples to check int8 on, where there is no dev set
+_INT8_HARM = 0.002  # the most that int8 may lose on dev and still be recorded
 
 
 class Objective(ABC):
@@ -51,6 +54,14 @@ class Objective(ABC):
     def calibrate(self, trained: Model, graphs: Path) -> tuple[Settings, Measures]:
         """How the finished model is best read, and its held-out figures when read so."""
 
+    def finish(self, model: Any) -> None:  # noqa: B027 (most tasks have nothing to do)
+        """A last change to the trained weights."""
+
+    def note_examples(self, examples: Sequence[Example]) -> str:
+        """Set `used_pieces` from a fixed list of examples, and give its fingerprint."""
+        self.used_pieces = np.unique(np.concatenate([example.window.ids for example in examples]))
+        return fingerprint(array for window, targets in examples for array in (window.ids, targets))
+
 
 def piece_loss(logits: torch.Tensor, targets: Sequence[Any]) -> torch.Tensor:
     """Summed cross-entropy of padded logits, [n_windows, longest, n_classes]."""
@@ -65,3 +76,17 @@ def fingerprint(arrays: Iterable[Any]) -> str:
     for array in arrays:
         digest.update(np.ascontiguousarray(array).data)
     return digest.hexdigest()[:16]
+
+
+def safest_precision(
+    trained: Model, task: Task, graphs: Path, measure: Callable[[Encoder], Measures]
+) -> tuple[Precision, Encoder, Measures]:
+    """int8, unless it lowers the first measure."""
+    exact = trained.encoder(task, "fp32", cache=graphs)
+    figures = measure(exact)
+    if not needs_torch(trained.checkpoint):
+        int8 = trained.encoder(task, "int8", cache=graphs)
+        rounded = measure(int8)
+        if next(iter(rounded.values())) >= next(iter(figures.values())) - _INT8_HARM:
+            return "int8", int8, rounded
+    return "fp32", exact, figures

@@ -7,6 +7,7 @@ from typing import Literal, get_args
 from widener.errors import UsageError, check_at_least, check_choice
 
 Recipe = Literal["packed", "paper", "single"]
+Size = Literal["tiny", "base", "large"]
 MixedPrecision = Literal["auto", "no", "bf16", "fp16"]
 
 

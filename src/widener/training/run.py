@@ -25,15 +25,16 @@ from widener.training.workspace import Workspace
 
 
 def fit(
-    objective: Objective, workspace: Workspace, options: TrainOptions, monitor: Monitor
+    objective: Objective, workspace: Workspace, options: TrainOptions, monitor: Monitor | None
 ) -> dict[str, Any]:
     """Train, write the model, and return its record of training (empty but in the main process)."""
     accelerator = _accelerator(options)
     main = accelerator.is_main_process
-    monitor = monitor if main else Monitor()
+    monitor = monitor if main and monitor else Monitor()
     schedule = Schedule(objective.epoch, objective.defaults, options, accelerator.num_processes)
-    identity = objective.description | {
+    identity: dict[str, Any] = {
         "base": objective.base.checkpoint.name,
+        **objective.description,
         "epochs": len(schedule.steps_in),
         "learning_rate": schedule.learning_rate,
         "batch_size": schedule.batch_size,
@@ -66,13 +67,14 @@ def fit(
             return {}
         del loop
         accelerator.free_memory()
+        objective.finish(model)
         _save(model, objective.base, workspace.staging)
         del model
 
         settings, measures = objective.calibrate(
             Model.find(workspace.staging, None), workspace.graphs
         )
-        record = identity | {
+        record: dict[str, Any] = identity | {
             "steps": schedule.n_steps,
             "pieces": schedule.n_pieces,
             "seconds": round(history.seconds, 1),
@@ -92,15 +94,14 @@ def fit(
     return record
 
 
+def best_device() -> str:
+    if torch.cuda.is_available():
+        return "cuda"
+    return "mps" if torch.backends.mps.is_available() else "cpu"
+
+
 def _accelerator(options: TrainOptions) -> Any:
-    best = (
-        "cuda"
-        if torch.cuda.is_available()
-        else "mps"
-        if torch.backends.mps.is_available()
-        else "cpu"
-    )
-    device = check_device(options.device or best).type
+    device = check_device(options.device or best_device()).type
     precision: str = options.mixed_precision
     if precision == "auto":
         launched = os.environ.get("ACCELERATE_MIXED_PRECISION", "no")

@@ -25,6 +25,10 @@ class Epoch(NamedTuple):
     lengths: Sequence[int] | Ints
     example: Callable[[int], Example]  # built on demand: an epoch need not fit in memory
 
+    @classmethod
+    def of(cls, examples: Sequence[Example]) -> "Epoch":
+        return cls([len(example.window.ids) for example in examples], examples.__getitem__)
+
 
 @dataclass(frozen=True)
 class Defaults:

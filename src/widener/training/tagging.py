@@ -13,7 +13,6 @@ from widener.context.decoding import TagSet
 from widener.document import Document
 from widener.engine import Engine
 from widener.models.encoder import Encoder
-from widener.models.families import needs_torch
 from widener.models.model import Model
 from widener.models.remembering import RememberingEncoder
 from widener.models.settings import Settings
@@ -25,21 +24,22 @@ from widener.segment import Segmenter
 from widener.tags import Scheme, split_tag
 from widener.training.heads import load_base, set_outputs
 from widener.training.objective import (
-    INT8_HARM,
     Forward,
     Measures,
     Objective,
     fingerprint,
     piece_loss,
+    safest_precision,
 )
 from widener.training.options import Recipe
 from widener.training.schedule import IGNORED, Defaults, Epoch, Example
 from widener.training.tag_examples import TagExamples
 
+_BATCH_PIECES, _LEAST_BATCH_PIECES, _LEAST_STEPS_IN_EPOCH = 1024, 128, 32
 DEFAULTS: dict[Recipe, Defaults] = {
-    "packed": Defaults(epochs=3, learning_rate=8e-5, batch_pieces=512, least_steps=200),
+    "packed": Defaults(epochs=3, learning_rate=1e-4, batch_pieces=_BATCH_PIECES, least_steps=200),
     "paper": Defaults(epochs=3, learning_rate=3e-5, batch_size=8, keep_best=False),
-    "single": Defaults(epochs=3, learning_rate=5e-5, batch_size=16, keep_best=False),
+    "single": Defaults(epochs=3, learning_rate=7e-5, batch_size=32, keep_best=False),
 }
 _PACKED_WINDOW = 256
 _MENTION_WEIGHTS = (0.0, 0.3, 0.5, 0.8)  # the first wins a tie
@@ -67,10 +67,14 @@ class Tagging(Objective):
         self._tags, self._old_rows, scheme = head_rows(known, sorted(labels_of(self._documents)))
         self._examples = TagExamples(corpus, base.vocabulary, self._tags, scheme, size, wrap)
         pieces = self._examples.pieces
+        if recipe == "packed":  # a small corpus gets small batches, so that an epoch has some steps
+            share = max(len(pieces.ids) // _LEAST_STEPS_IN_EPOCH, _LEAST_BATCH_PIECES)
+            self.defaults = replace(self.defaults, batch_pieces=min(share, _BATCH_PIECES))
         self.used_pieces = np.append(pieces.ids, base.vocabulary.opening + base.vocabulary.closing)
         # Packed training sees few windows of full length, so read it at one that it knows well.
         self._reading = Reading(
-            "single" if recipe == "single" else "packed", size // 2 if recipe == "packed" else size
+            "single" if recipe == "single" else "packed",
+            3 * size // 4 if recipe == "packed" else size,
         )
         self.description = {
             "task": "tag",
@@ -112,15 +116,14 @@ class Tagging(Objective):
         )
 
     def calibrate(self, trained: Model, graphs: Path) -> tuple[Settings, Measures]:
-        settings = Settings(self._reading, "fp32", context=self._recipe != "single")
-        encoder = RememberingEncoder(trained.encoder("tag", "fp32", cache=graphs))
-        if not needs_torch(trained.checkpoint):
-            sizes = np.cumsum([len(document.text) for document in self._documents])
-            sample = self._dev or self._documents[: np.searchsorted(sizes, _CHECK_CHARACTERS) + 1]
-            int8 = RememberingEncoder(trained.encoder("tag", "int8", cache=graphs))
-            one_pass = replace(self._reading, votes=1)
-            if self._f1(int8, one_pass, sample) >= self._f1(encoder, one_pass, sample) - INT8_HARM:
-                settings, encoder = replace(settings, precision="int8"), int8
+        sizes = np.cumsum([len(document.text) for document in self._documents])
+        sample = self._dev or self._documents[: np.searchsorted(sizes, _CHECK_CHARACTERS) + 1]
+        one_pass = replace(self._reading, votes=1)
+        precision, encoder, _ = safest_precision(
+            trained, "tag", graphs, lambda e: {"f1": self._f1(e, one_pass, sample)}
+        )
+        settings = Settings(self._reading, precision, context=self._recipe != "single")
+        encoder = RememberingEncoder(encoder)
         if not self._dev:
             return settings, {}
         readings = [replace(self._reading, mention_vote=weight) for weight in _MENTION_WEIGHTS]

@@ -64,7 +64,7 @@ def train(
     from widener.training.tagging import Tagging
 
     objective = Tagging(found, corpus, held_out, recipe, options.window, wrap, segmenter)
-    return fit(objective, workspace, options, monitor or Monitor())
+    return fit(objective, workspace, options, monitor)
 
 
 def checked_corpus(

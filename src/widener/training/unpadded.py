@@ -37,8 +37,8 @@ def _attention(
     with torch.autocast("cpu", enabled=False):
         split = ((x.float() if on_cpu else x).split(window_lengths, 2) for x in (query, key, value))
         outputs = [  # each [1, n_heads, n_pieces, head width]
-            scaled_dot_product_attention(*window, dropout_p=dropout, scale=scale)
-            for window in zip(*split, strict=True)
+            scaled_dot_product_attention(q, k, v, dropout_p=dropout, scale=scale)
+            for q, k, v in zip(*split, strict=True)
         ]
     return torch.cat([output.transpose(1, 2) for output in outputs], 1), None
 

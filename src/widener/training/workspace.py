@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from filelock import FileLock, Timeout
@@ -66,7 +67,12 @@ class Workspace:
             raise WidenerError(
                 f"Another run is writing to {self.folder}. Wait for it, or stop it."
             ) from None
-        shutil.rmtree(self._work)
+        shutil.rmtree(self._work, ignore_errors=True)
+
+    def scratch(self) -> TemporaryDirectory[str]:
+        """Room for large temporary files, on the disk that the user chose."""
+        self._work.mkdir(parents=True, exist_ok=True)
+        return TemporaryDirectory(dir=self._work, ignore_cleanup_errors=True)
 
     def save(self, identity: dict[str, Any], state: dict[str, Any]) -> None:
         import torch

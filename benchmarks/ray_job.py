@@ -1,0 +1,30 @@
+"""A job on a local Ray against the same job in one process."""
+
+import time
+
+import widener
+from benchmarks.common import MODEL, english, heading, n_words, row, seconds
+from widener.integrations.ray import connected, ray_runner
+
+if __name__ == "__main__":
+    heading("ray")
+    split = english("testa") + english("testb") + english("train")[:250]
+    documents = [widener.Document(document.text) for document in split]
+    tagger, plain = widener.Tagger(), []
+    plain_rate = n_words(split) / seconds(lambda: plain.extend(tagger.tag_many(documents)))
+
+    began, first = time.perf_counter(), []
+
+    def note_first(n_characters: float) -> None:
+        first.append((time.perf_counter(), n_characters))
+
+    with connected(None) as ray:
+        n_actors = int(ray.cluster_resources()["CPU"])
+        options = {"model": MODEL, "device": "cpu", "threads": None}
+        ((_, spread),) = ray_runner(iter([(0, documents)]), options, None, note_first)
+    # Start-up ends once every actor has given a result; that work is left out with its time.
+    warm, later = first[n_actors - 1][0], sum(n for _, n in first[n_actors:])
+    ray_rate = n_words(split) * later / sum(n for _, n in first) / (first[-1][0] - warm)
+    row("the same entities", spread == plain)
+    row("start-up, to each actor's first result", f"{warm - began:.0f} s")
+    row("words/s", f"{ray_rate:,.0f} against {plain_rate:,.0f}: {ray_rate / plain_rate:.0%}")

@@ -1,0 +1,1 @@
+"""Thin layers over `Tagger`, each behind its own extra."""

@@ -1,0 +1,100 @@
+"""spaCy: `nlp.add_pipe("widener")`.
+
+spaCy imports this module whenever it makes any pipeline, so it must stay light.
+"""
+
+import shutil
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import tee
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from spacy.language import Language
+from spacy.tokens import Span
+
+from widener.document import Document
+from widener.reading import DEFAULT_MODEL, keep_documents_apart
+
+if TYPE_CHECKING:
+    from widener.tagger import Tagger
+
+Span.set_extension("widener_score", default=None, force=True)
+
+
+class Component:
+    def __init__(self, name: str, model: str, options: dict[str, Any]) -> None:
+        keep_documents_apart(options.get("wrap"), "spaCy")
+        self.name, self._model, self._options = name, model, options
+
+    @cached_property
+    def _tagger(self) -> "Tagger":
+        """Loaded on first use, since `from_disk` may yet say where the model is."""
+        from widener.tagger import Tagger
+
+        return Tagger(self._model, **self._options)
+
+    def __getstate__(self) -> dict[str, Any]:  # for nlp.pipe(n_process=...)
+        return {key: value for key, value in vars(self).items() if key != "_tagger"}
+
+    def __call__(self, doc: Any) -> Any:
+        return self._annotated(doc, self._tagger.tag(doc.text))
+
+    def pipe(self, docs: Iterable[Any], batch_size: int = 0) -> Iterator[Any]:
+        ahead, behind = tee(docs)
+        for tagged, doc in zip(
+            self._tagger.tag_many(doc.text for doc in ahead), behind, strict=True
+        ):
+            yield self._annotated(doc, tagged)
+
+    def _annotated(self, doc: Any, tagged: Document) -> Any:
+        spans: list[Any] = []
+        merged: list[tuple[int, int, float, str]] = []
+        for entity in tagged.entities or ():
+            span = doc.char_span(entity.start, entity.end, entity.label, alignment_mode="expand")
+            span._.widener_score = entity.score
+            spans.append(span)
+            start, best = span.start, (entity.score or 0.0, entity.label)
+            # doc.ents cannot overlap: two that share a token join, under the surer label.
+            if merged and start < merged[-1][1]:
+                start, _, score, label = merged.pop()
+                best = max(best, (score, label))
+            merged.append((start, span.end, *best))
+        ours = [Span(doc, start, end, label) for start, end, _, label in merged]
+        for span, (_, _, score, _) in zip(ours, merged, strict=True):
+            span._.widener_score = score
+        taken = {token.i for span in ours for token in span}
+        doc.ents = ours + [
+            span for span in doc.ents if taken.isdisjoint(range(span.start, span.end))
+        ]
+        doc.spans[self.name] = spans
+        return doc
+
+    def to_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> None:
+        """A model folder travels with the pipeline. A hub model goes by its name."""
+        source, target = Path(self._model).expanduser(), Path(path, "model")
+        if source.resolve() != target.resolve():
+            shutil.rmtree(target, ignore_errors=True)
+            if source.is_dir():
+                target.mkdir(parents=True)
+                for file in filter(Path.is_file, source.iterdir()):
+                    shutil.copy(file, target)
+
+    def from_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> "Component":
+        if Path(path, "model").is_dir():
+            self._model = str(Path(path, "model").absolute())
+            vars(self).pop("_tagger", None)
+        return self
+
+
+def make_component(nlp: Any, name: str, model: str, options: dict[str, Any]) -> Component:
+    language = "en" if nlp.lang == "xx" else nlp.lang
+    return Component(name, model, {"language": language, **options})
+
+
+Language.factory(
+    "widener",
+    default_config={"model": DEFAULT_MODEL, "options": {}},
+    assigns=["doc.ents", "doc.spans", "token.ent_iob", "token.ent_type"],
+    func=make_component,
+)

@@ -1,0 +1,1 @@
+"""HTTP: a thin layer over `Tagger`."""

@@ -1,0 +1,1 @@
+"""The experiments of Luoma and Pyysalo (2020)."""

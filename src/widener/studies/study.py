@@ -1,0 +1,170 @@
+"""A study's folder: it runs the trials that are not there yet, and keeps each as it ends."""
+
+import hashlib
+import json
+import time
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock, Timeout
+
+from widener.document import Document
+from widener.errors import WidenerError, WidenerWarning
+from widener.formats.atomic import text_output
+from widener.models.model import Model
+from widener.segment import Segmenter
+from widener.studies.rereading import Progress
+from widener.studies.setup import Setup
+from widener.studies.trial import Bench, Trial, discard
+from widener.training.options import Monitor, Recipe, TrainOptions
+from widener.training.train import checked_corpus, prepare_torch
+
+FORMAT = 1
+Outcome = dict[str, Any]  # a trial's scores, by method
+Runner = Callable[[Bench, Sequence[Trial]], Iterator[tuple[Trial, Outcome]]]
+
+
+def save(path: Path, record: dict[str, Any]) -> None:
+    with text_output(path) as file:
+        file.write(json.dumps({"format": FORMAT} | record, indent=2) + "\n")
+
+
+def load(path: Path) -> dict[str, Any]:
+    try:
+        record: dict[str, Any] = json.loads(path.read_text("utf-8-sig"))
+        version = record.pop("format")
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise WidenerError(f"{path} is damaged. Delete it, and it is made again.") from None
+    if version != FORMAT:
+        raise WidenerError(f"{path} has format {version}. Upgrade widener.")
+    return record
+
+
+class Study:
+    def __init__(
+        self, setup: Setup, folder: Path, options: TrainOptions, splits: Sequence[str]
+    ) -> None:
+        self.name, self.folder = setup.name, folder / setup.name
+        data = {split: setup.read(split) for split in splits}
+        self._bench = Bench(setup.base, data, setup.language, setup.wrap, options)
+        segmenter = Segmenter(setup.language)
+        self._corpus = {split: checked_corpus(data[split], segmenter) for split in ("train", "dev")}
+        prepare_torch()
+        self._base = Model.find(setup.base, None)
+        self._epoch_pieces = cache(self._count_pieces)
+        self._identity = {
+            "base": setup.base,
+            "language": setup.language,
+            "wrap": setup.wrap,
+            "window": options.window,
+        } | {split: _fingerprint(documents) for split, documents in data.items()}
+        self._check_identity()
+
+    def left(self, trials: Sequence[Trial]) -> dict[Trial, int]:
+        """The trials not done yet, with the pieces that each will train on."""
+        return {
+            trial: trial.setting.epochs * self._epoch_pieces(trial.setting.recipe, trial.with_dev)
+            for trial in trials
+            if not self._path(trial).exists()
+        }
+
+    def cost(self, trials: Sequence[Trial]) -> str:
+        left = self.left(trials)
+        n_pieces = sum(left.values())
+        return (
+            f"{self.name}: {len(left):,} of {len(trials):,} trials to run, training on "
+            f"{n_pieces:,} pieces. At 1,000 pieces a second that is {_time(n_pieces / 1000)}."
+        )
+
+    def run(
+        self,
+        trials: Sequence[Trial],
+        runner: Runner | None,
+        say: Callable[[str], None],
+        progress: Progress,
+    ) -> dict[Trial, Outcome]:
+        with self._claimed():
+            left, done, began = self.left(trials), 0, time.monotonic()
+            total = sum(left.values())
+
+            def here(bench: Bench, todo: Sequence[Trial]) -> Iterator[tuple[Trial, Outcome]]:
+                for trial in todo:
+                    steps = _Steps(done, left[trial], total, progress)
+                    with warnings.catch_warnings():  # the data's faults were shown once already
+                        warnings.simplefilter("ignore", WidenerWarning)
+                        outcome = bench.run(trial, self.folder / "unfinished" / trial.name, steps)
+                    yield trial, outcome
+
+            for trial, outcome in (runner or here)(self._bench, list(left)) if left else ():
+                about = trial._asdict() | {"setting": trial.setting._asdict()}
+                save(self._path(trial), about | {"methods": outcome})
+                discard(self.folder / "unfinished" / trial.name)
+                done += left[trial]
+                progress(done, total)
+                figures = ", ".join(f"{m} {100 * one['f1']:.2f}" for m, one in outcome.items())
+                rest = (time.monotonic() - began) * (total - done) / done
+                say(f"{trial.name}: F1 {figures}; {_time(rest)} left.")
+        return {trial: load(self._path(trial))["methods"] for trial in trials}
+
+    @contextmanager
+    def _claimed(self) -> Iterator[None]:
+        (self.folder / "trials").mkdir(parents=True, exist_ok=True)
+        try:
+            with FileLock(self.folder / ".lock", blocking=False):
+                save(self.folder / "study.json", self._check_identity())
+                yield
+        except Timeout:
+            raise WidenerError(
+                f"Another study is writing to {self.folder}. Wait for it, or stop it."
+            ) from None
+
+    def _check_identity(self) -> dict[str, Any]:
+        path = self.folder / "study.json"
+        stored = load(path) if path.exists() else {}
+        if changed := [k for k, value in self._identity.items() if stored.get(k, value) != value]:
+            raise WidenerError(
+                f"The study in {self.folder} began with another {', '.join(changed)}. "
+                "Restore that, or choose another folder."
+            )
+        return stored | self._identity
+
+    def _path(self, trial: Trial) -> Path:
+        return self.folder / "trials" / f"{trial.name}.json"
+
+    def _count_pieces(self, recipe: Recipe, with_dev: bool) -> int:
+        from widener.training.tagging import Tagging
+
+        bench = self._bench
+        corpus = self._corpus["train"] + (self._corpus["dev"] if with_dev else [])
+        objective = Tagging(
+            self._base, corpus, (), recipe, bench.options.window, bench.wrap, Segmenter()
+        )
+        return int(np.sum(objective.epoch(np.random.default_rng(0)).lengths))
+
+
+class _Steps(Monitor):
+    """Shows a trial's steps as part of the study's progress."""
+
+    def __init__(self, before: int, own: int, total: int, progress: Progress) -> None:
+        self._before, self._own, self._total, self._progress = before, own, total, progress
+
+    def step(self, done: int, total: int, loss: float) -> None:
+        self._progress(self._before + self._own * done / total, self._total)
+
+
+def _fingerprint(documents: Sequence[Document]) -> str:
+    digest = hashlib.sha256()
+    for document in documents:
+        spans = [(e.start, e.end, e.label) for e in document.entities or ()]
+        digest.update(json.dumps([document.text, spans]).encode())
+    return digest.hexdigest()[:16]
+
+
+def _time(seconds: float) -> timedelta:
+    return timedelta(seconds=round(seconds))

@@ -1,0 +1,1 @@
+"""Classification and question answering, on the same windows and models as tagging."""

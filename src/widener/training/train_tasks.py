@@ -1,0 +1,81 @@
+"""`train_classifier` and `train_answerer`: check the data, then fine-tune on it."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from widener.errors import InputError, quote, warn
+from widener.formats.labelled import LabelledText
+from widener.formats.squad import Question
+from widener.models.model import Model
+from widener.tasks.measures import gold_labels, gold_numbers, require_measures
+from widener.training.options import Monitor, TrainOptions
+from widener.training.train import prepare_torch
+from widener.training.workspace import Workspace
+
+
+def train_classifier(
+    texts: Iterable[LabelledText],
+    *,
+    base: str | Path,
+    output: str | Path,
+    dev: Iterable[LabelledText] | None = None,
+    regress: bool = False,
+    options: TrainOptions | None = None,
+    monitor: Monitor | None = None,
+) -> dict[str, Any]:
+    """Fine-tune `base` to give a text or pair its label or, if `regress`, its number."""
+    prepare_torch()
+    require_measures()
+    options = options or TrainOptions()
+    workspace = Workspace(output, options)
+    items, held_out = list(texts), list(dev or ())
+    known, wanted = (
+        set(gold_numbers(side) if regress else gold_labels(side)) for side in (items, held_out)
+    )
+    if len(known) < 2:
+        raise InputError(
+            "The training data needs at least two different labels. Check --label-field."
+        )
+    if not regress and len(known) > max(len(items) // 2, 20):
+        raise InputError(
+            f"{len(items)} texts have {len(known)} labels. "
+            "Check --label-field, or use --task regress."
+        )
+    if not regress and wanted - known:
+        warn(
+            f"the dev labels {quote(wanted - known)} are not in the training data, "
+            "and count as wrong."
+        )
+    found = Model.find(base, None)
+
+    from widener.training.classifying import Classifying
+    from widener.training.run import fit
+
+    return fit(
+        Classifying(found, items, held_out, regress, options.window), workspace, options, monitor
+    )
+
+
+def train_answerer(
+    questions: Iterable[Question],
+    *,
+    base: str | Path,
+    output: str | Path,
+    dev: Iterable[Question] | None = None,
+    options: TrainOptions | None = None,
+    monitor: Monitor | None = None,
+) -> dict[str, Any]:
+    """Fine-tune `base` to find the span that answers a question."""
+    prepare_torch()
+    options = options or TrainOptions()
+    workspace = Workspace(output, options)
+    items, held_out = list(questions), list(dev or ())
+    if not items or not all(item.answers for item in items + held_out):
+        raise InputError("Training needs questions, each with an answer. Check the data.")
+    found = Model.find(base, None)
+
+    from widener.training.answering import Answering
+    from widener.training.run import fit
+
+    return fit(Answering(found, items, held_out, options.window), workspace, options, monitor)
