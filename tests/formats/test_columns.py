@@ -150,3 +150,11 @@ def test_another_encoding(file, encoding):
     assert found(
         *read(file("a", "Müller B-PER\nging O\n".encode(encoding)), encoding=encoding)
     ) == [("Müller", "PER")]
+
+
+@pytest.mark.parametrize("name", ["a.tsv", "a.txt"])
+@pytest.mark.parametrize("row", ["{};{}\n", "{},{}\n", '"{}"\t"{}"\n'])
+def test_a_column_file_that_a_spreadsheet_saved(file, name, row):
+    first = row.format("Ilsa", "B-PER") + row.format("Brenmark", "I-PER") + row.format("left", "O")
+    (document,) = read(file(name, first + "\n" + row.format("Go", "O")))
+    assert (words(document), found(document)) == ([WORDS[0], ["Go"]], ENTITIES[:1])

@@ -251,3 +251,8 @@ def test_a_folder_is_read_in_order_without_its_hidden_and_binary_files(file):
     ]
     with pytest.warns(WidenerWarning, match="d.png"):
         assert [d.text for d in read(paths[0].parent)] == ["a.txt", "b.txt", "sub/c.txt"]
+
+
+def test_an_id_column_in_capitals(file):
+    (document,) = read(file("a.csv", "ID,TEXT,Desk\n7,It rains,weather\n"))
+    assert (document.id, document.text, document.meta) == ("7", "It rains", {"Desk": "weather"})

@@ -33,7 +33,8 @@ def no_shared_corpora(monkeypatch):
 def test_the_search_and_then_the_table(setup, cli, tmp_path):
     folder = tmp_path / "out"
     search = cli("study", "grid", setup, "-o", folder, *AXES, *MACHINE, "--json")
-    assert search.err.startswith("riddles: 4 of 4 trials to run, training on 43,200 pieces.")
+    n_pieces = 2 * 3 * 600 * (11 + 6)  # rates, epochs, sentences; with a neighbour and alone
+    assert search.err.startswith(f"riddles: 4 of 4 trials to run, training on {n_pieces:,} pieces.")
     summary = json.loads(search.out)
     assert summary == json.loads((folder / "riddles/grid.json").read_text())
     assert summary["best"]["cmv"]["setting"]["learning_rate"] == 2e-3

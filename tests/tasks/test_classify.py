@@ -54,35 +54,16 @@ def test_nothing_is_truncated(lengths):
 def test_train_evaluate_and_classify(base, cli, file, tmp_path):
     data = file("a.tsv", "".join(f"{text}\t{mood}\n" for text, mood in reviews(300)))
     columns = ["--text-field", 1, "--label-field", 2]
-    assert (
-        cli(
-            "train",
-            data,
-            "--task",
-            "classify",
-            "--base",
-            base,
-            "-o",
-            tmp_path / "m",
-            *columns,
-            *QUICK_FLAGS,
-        ).status
-        == 0
-    )
+    command = ["train", data, "--task", "classify", "--base", base, "-o", tmp_path / "m"]
+    assert cli(*command, *columns, *QUICK_FLAGS, "--window", 8).status == 0
     scores = json.loads(cli("evaluate", data, "-m", tmp_path / "m", *columns, "--json").out)
     assert scores == {"accuracy": 1, "f1": 1, "matthews": 1, "examples": 300}
     long = "the word was bad " * 14 + "the word was good " * 100
-    (record,) = parsed(
-        cli(
-            "classify",
-            file("b.jsonl", jsonl({"id": 1, "text": long, "day": 2})),
-            "-m",
-            tmp_path / "m",
-        ).out
-    )
+    texts = file("b.jsonl", jsonl({"id": 1, "text": long, "day": 2}))
+    (record,) = parsed(cli("classify", texts, "-m", tmp_path / "m").out)
     assert (record["id"], record["label"], record["meta"]) == (1, "good", {"day": 2})
-    assert record["votes"] > 5
-    assert record["scores"]["bad"] > 0.05  # the first window's vote
+    assert record["votes"] > 70
+    assert record["scores"]["bad"] == pytest.approx(14 / 114, abs=0.04)  # every window has a vote
 
 
 def test_regression_on_pairs_keeps_the_users_scale(base, tmp_path):

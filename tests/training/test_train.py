@@ -290,3 +290,11 @@ def test_spans_inside_words_and_unseen_dev_labels_are_shown(base, file, tmp_path
     assert "1, such as 'an ex-[Quorix] man'" in messages
     assert "dev labels PER are not in the training data" in messages
     assert record["dev"]["f1"] == 0
+
+
+def test_a_label_typed_in_two_ways_is_pointed_out(cli, file, tmp_path):
+    corpus = file(
+        "a.jsonl", jsonl({"text": "Odo saw Ilsa", "label": [[0, 3, "PER"], [8, 12, "Per"]]})
+    )
+    result = cli("train", corpus, "--base", "./missing", "-o", tmp_path / "m")
+    assert "'PER' and 'Per' are trained as two labels" in result.err

@@ -87,7 +87,8 @@ class Record:
 
 def carrying(document: Document, fields: dict[str, Any], default_id: str) -> Document:
     """The document with the id among these fields, and the others as its `meta`."""
-    given = fields.pop("id", None) if isinstance(fields.get("id"), str | int | None) else None
+    name = next((name for name in ("id", "ID", "Id") if name in fields), "id")
+    given = fields.pop(name, None) if isinstance(fields.get(name), str | int | None) else None
     if isinstance(meta := fields.get("meta"), dict):
         others = {key: value for key, value in fields.items() if key != "meta"}
         fields = others | meta if others.keys().isdisjoint(meta) else fields

@@ -24,9 +24,13 @@ def _text_header(table: Table) -> int | None:
 
 
 def looks_like_csv(source: Source) -> bool:
-    """Whether it has a header that a column file would not have."""
+    """Whether it has a header, delimiters or quoting that a column file would not have."""
     table = Table.of(source)
     if source.options.text_field:
+        return True
+    all_quoted = all(line[0] == '"' for line in source.head if line.strip())
+    cells = [row[1:] for row in table.sample if any(map(str.strip, row))]
+    if (table.delimiter != "\t" or all_quoted) and all(cells) and _has_tags(cells):
         return True
     at = table.find_header(is_header)
     if at is not None:

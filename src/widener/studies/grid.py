@@ -49,7 +49,7 @@ class Axes:
 def summarise(axes: Axes, outcomes: Mapping[Trial, Outcome]) -> dict[str, Any]:
     """Each method's F1 at each setting, its best setting, and how often one beats another."""
     recipes: tuple[Recipe, ...] = ("single", axes.recipe)
-    rows = {
+    rows: dict[str, list[dict[str, Any]]] = {
         method: [
             {"setting": setting._asdict()}
             | _spread([outcomes[Trial(setting, seed)][method]["f1"] for seed in range(axes.seeds)])

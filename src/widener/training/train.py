@@ -1,6 +1,7 @@
 """`train`: checks the data, then fine-tunes a tagger on it."""
 
 import os
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, get_args
@@ -75,6 +76,7 @@ def checked_corpus(
         raise InputError(
             "The training data has no entities to learn from. Check it with `widener inspect`."
         )
+    warn_of_twins(labels_of(documents))
     corpus = [(document, align(document, segmenter)) for document in documents]
     _show(
         "spans that start or end inside a word, which is cut there",
@@ -85,6 +87,15 @@ def checked_corpus(
         [(d, e) for d, a in corpus for e in a.lost],
     )
     return corpus
+
+
+def warn_of_twins(labels: Iterable[str]) -> None:
+    """Labels typed by hand in two ways would be learnt as two."""
+    seen: dict[str, str] = {}
+    for label in sorted(labels):
+        twin = seen.setdefault(unicodedata.normalize("NFKC", label).casefold().rstrip("."), label)
+        if twin != label:
+            warn(f"{quote(twin)} and {quote(label)} are trained as two labels. Is one a slip?")
 
 
 def _show(what: str, spans: list[tuple[Document, Entity]]) -> None:

@@ -10,7 +10,7 @@ from widener.formats.squad import Question
 from widener.models.model import Model
 from widener.tasks.measures import gold_labels, gold_numbers, require_measures
 from widener.training.options import Monitor, TrainOptions
-from widener.training.train import prepare_torch
+from widener.training.train import prepare_torch, warn_of_twins
 from widener.training.workspace import Workspace
 
 
@@ -42,6 +42,8 @@ def train_classifier(
             f"{len(items)} texts have {len(known)} labels. "
             "Check --label-field, or use --task regress."
         )
+    if not regress:
+        warn_of_twins(map(str, known))
     if not regress and wanted - known:
         warn(
             f"the dev labels {quote(wanted - known)} are not in the training data, "
