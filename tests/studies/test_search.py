@@ -25,11 +25,6 @@ def setup(base, tmp_path):
     return path
 
 
-@pytest.fixture(autouse=True)
-def no_shared_corpora(monkeypatch):
-    monkeypatch.delenv("WIDENER_CORPORA", raising=False)
-
-
 def test_the_search_and_then_the_table(setup, cli, tmp_path):
     folder = tmp_path / "out"
     search = cli("study", "grid", setup, "-o", folder, *AXES, *MACHINE, "--json")

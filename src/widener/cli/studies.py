@@ -39,7 +39,7 @@ Values = list[str] | None
 class SearchOptions:
     output: Annotated[Path, Option("--output", "-o", help="The folder for trials and results.")]
     corpora: Annotated[
-        Path | None, Option(envvar="WIDENER_CORPORA", help="Where a set-up's paths start.")
+        Path | None, Option(help="Where a set-up's paths start.")
     ] = None
     base: Annotated[str | None, Option(help="An encoder in place of the set-up's.")] = None
     learning_rate: Annotated[

@@ -29,6 +29,7 @@ _TASK_CHARACTERS = 20_000  # seconds of work for a core, so that actors finish t
 _WAVE_CHARACTERS = 100_000_000  # what the driver holds at once
 _QUIET_AND_LOCAL = {
     "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_BACKEND_LOG_LEVEL": "fatal",  # its core logs harmless notes to the terminal, as errors
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # despite its name: keep to loopback, on any system
 }
 

@@ -1,5 +1,6 @@
 """A set-up: an encoder and a corpus, as a small TOML file names them."""
 
+import os
 import tomllib
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -35,7 +36,8 @@ class Setup:
         path = paper.get(name, Path(name))
         if not path.is_file():
             raise UsageError(f"{name} is no set-up. Give a .toml file, or {', '.join(paper)}.")
-        root = corpora or (Path() if name in paper else path.parent)
+        usual = Path(os.environ.get("WIDENER_CORPORA", "")) if name in paper else path.parent
+        root = corpora or usual
         stored = _checked(path)
         for split in _SPLITS:
             names = stored.get(split, [])
