@@ -38,9 +38,7 @@ Values = list[str] | None
 @dataclass
 class SearchOptions:
     output: Annotated[Path, Option("--output", "-o", help="The folder for trials and results.")]
-    corpora: Annotated[
-        Path | None, Option(help="Where a set-up's paths start.")
-    ] = None
+    corpora: Annotated[Path | None, Option(help="Where a set-up's paths start.")] = None
     base: Annotated[str | None, Option(help="An encoder in place of the set-up's.")] = None
     learning_rate: Annotated[
         Values, Option("--learning-rate", "--lr", help="[default: 2e-5,3e-5,5e-5]")
