@@ -24,7 +24,8 @@ def plot(points: dict[str, dict[str, tuple[float, float]]], path: str) -> None:
             if name in PAPERS or "single" in name:
                 axes.plot(cost, f1, "D" if name in PAPERS else "s", **style)
             if name in PAPERS or "single" in name or (name in PASSES and not colour):
-                offset = {"xytext": (7, -3) if name not in PASSES else (-14, 7)}
+                # cmv goes to the left, as it lies on cmv-sum.
+                offset = {"xytext": (-14, 7) if name in PASSES else (7 - 31 * (name == "cmv"), -3)}
                 axes.annotate(name, (cost, f1), textcoords="offset points", fontsize=8, **offset)
     axes.set(xscale="log", xlabel="pieces processed for each piece of text", ylabel="dev F1")
     axes.set_xticks([1, 2, 3, 5, 10, 20], ["1", "2", "3", "5", "10", "20"])
