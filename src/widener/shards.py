@@ -7,11 +7,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, TextIO
 
-from filelock import FileLock, Timeout
-
 from widener.document import Document
 from widener.errors import InputError, UsageError, WidenerError, warn
-from widener.formats.atomic import text_output
+from widener.formats.atomic import sole_writer, text_output
 from widener.formats.corpus import JOB_FILE, Corpus, items
 from widener.formats.json_values import to_json
 from widener.models.checkpoint import find_checkpoint, read_json
@@ -49,18 +47,13 @@ class ShardJob:
     def run(self, runner: Runner, write: Callable[[list[Document], Path], None]) -> None:
         identity = self._identity()
         self.folder.mkdir(parents=True, exist_ok=True)
-        try:
-            with FileLock(self.folder / ".lock", blocking=False):
-                self._claim(identity)
-                # Every run reads the whole corpus, so the rejects are written anew, each once.
-                with text_output(self.folder / "rejects.jsonl") as rejects:
-                    for number, documents in runner(self._unfinished(rejects)):
-                        write(documents, self._path(number))
-                self._note(identity, finished=True)
-        except Timeout:
-            raise WidenerError(
-                f"Another run is writing to {self.folder}. Wait for it, or stop it."
-            ) from None
+        with sole_writer(self.folder):
+            self._claim(identity)
+            # Every run reads the whole corpus, so the rejects are written anew, each once.
+            with text_output(self.folder / "rejects.jsonl") as rejects:
+                for number, documents in runner(self._unfinished(rejects)):
+                    write(documents, self._path(number))
+            self._note(identity, finished=True)
         if self.n_rejects:
             warn(f"bad records skipped: {self.n_rejects}. See {self.folder / 'rejects.jsonl'}.")
         else:

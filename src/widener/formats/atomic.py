@@ -33,6 +33,20 @@ def check_output(
 
 
 @contextmanager
+def sole_writer(folder: Path, lock: str = ".lock", job: str = "run") -> Iterator[None]:
+    """Keep a second job out of the folder."""
+    from filelock import FileLock, Timeout  # too slow to import for every command
+
+    try:
+        with FileLock(folder / lock, blocking=False):
+            yield
+    except Timeout:
+        raise WidenerError(
+            f"Another {job} is writing to {folder}. Wait for it, or stop it."
+        ) from None
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A name to write under, which becomes `path` if all goes well."""
     if path.exists() and not path.is_file() and not path.is_dir():  # a pipe or a device

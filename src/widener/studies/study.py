@@ -12,11 +12,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from filelock import FileLock, Timeout
 
 from widener.document import Document
 from widener.errors import WidenerError, WidenerWarning
-from widener.formats.atomic import text_output
+from widener.formats.atomic import sole_writer, text_output
 from widener.models.model import Model
 from widener.segment import Segmenter
 from widener.studies.rereading import Progress
@@ -115,14 +114,9 @@ class Study:
     @contextmanager
     def _claimed(self) -> Iterator[None]:
         (self.folder / "trials").mkdir(parents=True, exist_ok=True)
-        try:
-            with FileLock(self.folder / ".lock", blocking=False):
-                save(self.folder / "study.json", self._check_identity())
-                yield
-        except Timeout:
-            raise WidenerError(
-                f"Another study is writing to {self.folder}. Wait for it, or stop it."
-            ) from None
+        with sole_writer(self.folder, job="study"):
+            save(self.folder / "study.json", self._check_identity())
+            yield
 
     def _check_identity(self) -> dict[str, Any]:
         path = self.folder / "study.json"

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,16 +11,16 @@ from torch.nn.functional import cross_entropy
 from widener.formats.squad import Question
 from widener.models.encoder import Encoder
 from widener.models.model import Model
-from widener.models.settings import Settings
-from widener.models.torch_encoder import TorchEncoder
 from widener.tasks.answer import USUAL_WINDOW, Passages, answer_with
 from widener.tasks.measures import answer_measures
+from widener.training.fixed_examples import FixedExamples
 from widener.training.heads import load_base
-from widener.training.objective import N_CHECKED, Forward, Measures, Objective, safest_precision
-from widener.training.schedule import Defaults, Epoch, Example
+from widener.training.objective import Forward, Measures
+from widener.training.schedule import Defaults, Example
 
 
-class Answering(Objective):
+class Answering(FixedExamples[Question]):
+    task = "answer"
     defaults = Defaults(epochs=2, learning_rate=5e-5, batch_size=12, least_steps=100)
 
     def __init__(
@@ -31,7 +30,7 @@ class Answering(Objective):
         dev: Sequence[Question],
         window: int | None,
     ) -> None:
-        self.base, self._questions, self._dev = base, questions, dev
+        self.base, self._items, self._dev = base, questions, dev
         size = base.trained_window(window, USUAL_WINDOW)
         self._passages = Passages(base.vocabulary, size)
         self._examples = [
@@ -41,7 +40,7 @@ class Answering(Objective):
             "task": "qa",
             "window": size,
             "questions": len(questions),
-            "data": self.note_examples(self._examples),
+            "data": self.note_examples(),
             "dev_questions": len(dev),
         }
 
@@ -61,9 +60,6 @@ class Answering(Objective):
         model.config.label2id = {"start": 0, "end": 1}
         return model
 
-    def epoch(self, random: np.random.Generator) -> Epoch:
-        return Epoch.of(self._examples)
-
     def loss(
         self, forward: Forward, share: Sequence[Example], step: Sequence[Example]
     ) -> torch.Tensor:
@@ -80,15 +76,5 @@ class Answering(Objective):
             2 * len(step)
         )
 
-    def evaluate(self, model: Any) -> Measures:
-        return self._measures(TorchEncoder(model), self._dev) if self._dev else {}
-
-    def calibrate(self, trained: Model, graphs: Path) -> tuple[Settings, Measures]:
-        sample = self._dev or self._questions[:: len(self._questions) // N_CHECKED + 1]
-        precision, _, measures = safest_precision(
-            trained, "answer", graphs, lambda e: self._measures(e, sample)
-        )
-        return Settings(precision=precision), measures if self._dev else {}
-
-    def _measures(self, encoder: Encoder, questions: Sequence[Question]) -> Measures:
-        return answer_measures(questions, list(answer_with(encoder, self._passages, questions)))
+    def _measures(self, encoder: Encoder, items: Sequence[Question]) -> Measures:
+        return answer_measures(items, list(answer_with(encoder, self._passages, items)))

@@ -1,7 +1,6 @@
 """Fine-tuning a classifier, or a regression model."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,16 +10,16 @@ from torch.nn.functional import cross_entropy, mse_loss
 from widener.formats.labelled import LabelledText
 from widener.models.encoder import Encoder
 from widener.models.model import Model
-from widener.models.settings import Settings
-from widener.models.torch_encoder import TorchEncoder
 from widener.tasks.classify import TextWindows, classify_with
 from widener.tasks.measures import class_measures, gold_labels, gold_numbers, number_measures
+from widener.training.fixed_examples import FixedExamples
 from widener.training.heads import load_base, set_outputs
-from widener.training.objective import N_CHECKED, Forward, Measures, Objective, safest_precision
-from widener.training.schedule import Defaults, Epoch, Example
+from widener.training.objective import Forward, Measures
+from widener.training.schedule import Defaults, Example
 
 
-class Classifying(Objective):
+class Classifying(FixedExamples[LabelledText]):
+    task = "classify"
     defaults = Defaults(epochs=3, learning_rate=5e-5, batch_size=32, least_steps=100)
 
     def __init__(
@@ -56,7 +55,7 @@ class Classifying(Objective):
             "window": size,
             "labels": self._labels,
             "texts": len(items),
-            "data": self.note_examples(self._examples),
+            "data": self.note_examples(),
             "dev_texts": len(dev),
         }
 
@@ -74,9 +73,6 @@ class Classifying(Objective):
         model.config.problem_type = "regression" if self._regress else "single_label_classification"
         return model
 
-    def epoch(self, random: np.random.Generator) -> Epoch:
-        return Epoch.of(self._examples)
-
     def loss(
         self, forward: Forward, share: Sequence[Example], step: Sequence[Example]
     ) -> torch.Tensor:
@@ -88,21 +84,11 @@ class Classifying(Objective):
             return mse_loss(logits[:, 0], targets, reduction="sum") / len(step)
         return cross_entropy(logits, targets, reduction="sum") / len(step)
 
-    def evaluate(self, model: Any) -> Measures:
-        return self._measures(TorchEncoder(model), self._dev) if self._dev else {}
-
     def finish(self, model: Any) -> None:
         layer = getattr(model.classifier, "out_proj", model.classifier)
         with torch.no_grad():
             layer.weight.mul_(self._deviation)
             layer.bias.mul_(self._deviation).add_(self._mean)
-
-    def calibrate(self, trained: Model, graphs: Path) -> tuple[Settings, Measures]:
-        sample = self._dev or self._items[:: len(self._items) // N_CHECKED + 1]
-        precision, _, measures = safest_precision(
-            trained, "classify", graphs, lambda e: self._measures(e, sample)
-        )
-        return Settings(precision=precision), measures if self._dev else {}
 
     def _measures(self, encoder: Encoder, items: Sequence[LabelledText]) -> Measures:
         results = list(classify_with(encoder, self._windows, self._labels, items))

@@ -21,7 +21,6 @@ from widener.training.schedule import IGNORED, Defaults, Epoch, Example
 
 Forward = Callable[[Sequence[Input]], Any]
 Measures = dict[str, float]  # the first one chooses the best epoch
-N_CHECKED = 300  # training examples to check int8 on, where there is no dev set
 _INT8_HARM = 0.002  # the most that int8 may lose on dev and still be recorded
 
 
@@ -56,11 +55,6 @@ class Objective(ABC):
 
     def finish(self, model: Any) -> None:  # noqa: B027 (most tasks have nothing to do)
         """A last change to the trained weights."""
-
-    def note_examples(self, examples: Sequence[Example]) -> str:
-        """Set `used_pieces` from a fixed list of examples, and give its fingerprint."""
-        self.used_pieces = np.unique(np.concatenate([example.window.ids for example in examples]))
-        return fingerprint(array for window, targets in examples for array in (window.ids, targets))
 
 
 def piece_loss(logits: torch.Tensor, targets: Sequence[Any]) -> torch.Tensor:

@@ -8,9 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from widener.errors import WidenerError, first_line
+from widener.formats.atomic import sole_writer
 from widener.training.options import TrainOptions
 
 FORMAT = 1
@@ -57,16 +56,11 @@ class Workspace:
     def claimed(self) -> Iterator[None]:
         """Keep a second run out of the folder."""
         self._work.mkdir(parents=True, exist_ok=True)
-        try:
-            with FileLock(self._work / "lock", blocking=False):
-                shutil.rmtree(self.staging, ignore_errors=True)
-                if not self._resume:
-                    self._checkpoint.unlink(missing_ok=True)
-                yield
-        except Timeout:
-            raise WidenerError(
-                f"Another run is writing to {self.folder}. Wait for it, or stop it."
-            ) from None
+        with sole_writer(self.folder, f"{self._work.name}/lock"):
+            shutil.rmtree(self.staging, ignore_errors=True)
+            if not self._resume:
+                self._checkpoint.unlink(missing_ok=True)
+            yield
         shutil.rmtree(self._work, ignore_errors=True)
 
     def scratch(self) -> TemporaryDirectory[str]:
