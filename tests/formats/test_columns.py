@@ -71,6 +71,18 @@ def test_every_dialect_however_saved(file, dialect, saved):
     assert found(document) == ENTITIES
 
 
+@pytest.mark.parametrize(
+    "numbers", [("1", "n/a", "1", "2", "2"), ("1", "NA", "NA", "2", "NA")], ids=["stray", "from R"]
+)
+@pytest.mark.parametrize("name", ["sentence", "no"])
+def test_a_missing_sentence_number_does_not_split_a_name(file, name, numbers):
+    cells = ["Ilsa,B-PER", "Brenmark,I-PER", "left,O", "NA,O", "won,O"]
+    body = "".join(f"{number},{rest}\n" for number, rest in zip(numbers, cells, strict=True))
+    with pytest.warns(WidenerWarning, match="such as NA.*line 3"):
+        (document,) = read(file("a.csv", f"{name},word,tag\n{body}"))
+    assert (words(document), found(document)) == ([WORDS[0], ["NA", "won"]], ENTITIES[:1])
+
+
 def test_documents_and_their_ids(file):
     path = file(
         "a", "-DOCSTART- O\na O\n-DOCSTART-\n\n-DOCSTART- x y O\nb O\n\n# newdoc id = third\nc O\n"

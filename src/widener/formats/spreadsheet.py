@@ -16,6 +16,8 @@ from widener.formats.table import Table
 from widener.formats.word_rows import NewDocument, Row, gather
 
 _ENTITY_COLUMNS = ("start", "end", "label", "text", "score", "votes", "agreement")
+# What R, pandas, Excel and people put in a cell that has no value.
+_NO_VALUE = {"na", "n/a", "#n/a", "nan", "null", "none", "-"}
 
 
 def _text_header(table: Table) -> int | None:
@@ -105,7 +107,7 @@ def _read_words(table: Table, header_at: int | None) -> Iterator[Document]:
 
 def _numbers_runs(values: list[str]) -> bool:
     """Whether each value is a number that holds for one run of several rows."""
-    runs = [value for value, _ in groupby(filter(None, values))]
+    runs = [value for value, _ in groupby(v for v in values if v and v.lower() not in _NO_VALUE)]
     return 0 < len(runs) == len(set(runs)) < len(values) and all(
         value[-1].isdigit() for value in runs
     )
@@ -128,8 +130,14 @@ def _word_rows(
                 number, 'a quotation mark opens a cell here. Write that word as """".'
             )
         for column in (document, sentence):
-            # An empty cell goes on with the number above it.
-            if column is not None and row[column] and row[column] != current.get(column):
+            if column is None or not row[column]:  # an empty cell goes on with the number above it
+                continue
+            if row[column].lower() in _NO_VALUE:
+                table.source.count(
+                    "sentence or document numbers such as NA, read as the number above",
+                    table.source.place(number),
+                )
+            elif row[column] != current.get(column):
                 current[column] = row[column]
                 yield number, NewDocument(row[column]) if column == document else []
         yield number, row
