@@ -76,6 +76,7 @@ def test_the_command_and_its_folder(base, cli, tmp_path):
     )
     assert settings["training"]["documents"] == 60
     assert (tmp_path / "m/training.png").read_bytes().startswith(b"\x89PNG")
+    assert len({path.stat().st_mode for path in (tmp_path / "m").iterdir()}) == 1
     assert "| recipe | packed |" in (tmp_path / "m/README.md").read_text()
     assert not (tmp_path / "m/unfinished").exists()
     pipeline = transformers.pipeline("token-classification", str(tmp_path / "m"), ignore_labels=[])

@@ -1,6 +1,7 @@
 """A whole run: the hardware, the loop, and the model folder that comes of it."""
 
 import os
+import shutil
 from contextlib import nullcontext
 from dataclasses import replace
 from datetime import timedelta
@@ -44,7 +45,7 @@ def fit(
         "mixed_precision": accelerator.mixed_precision,
     }
     monitor.say(
-        f"Training for {identity['epochs']} epochs: "
+        f"Training for {identity['epochs']} epoch{'s' * (identity['epochs'] != 1)}: "
         f"{schedule.n_steps:,} steps, {schedule.n_pieces:,} pieces, "
         f"on {accelerator.num_processes} × {accelerator.device.type} "  # noqa: RUF001
         f"in {accelerator.mixed_precision.replace('no', 'fp32')}."
@@ -128,3 +129,6 @@ def _save(model: Any, base: Model, folder: Path) -> None:
         AutoTokenizer.from_pretrained(
             base.checkpoint.folder, trust_remote_code=False
         ).save_pretrained(folder)
+    # safetensors writes for the owner alone, so a server under another account could not load it.
+    for weights in folder.glob("*.safetensors"):
+        shutil.copymode(folder / "config.json", weights)
