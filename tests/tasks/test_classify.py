@@ -66,6 +66,13 @@ def test_train_evaluate_and_classify(base, cli, file, tmp_path):
     assert record["scores"]["bad"] == pytest.approx(14 / 114, abs=0.04)  # every window has a vote
 
 
+def test_a_row_of_totals_is_not_learnt_in_silence(base, file, tmp_path):
+    rows = [("text", "label"), *reviews(30), ("Total", "30")]
+    texts = read_labelled(file("a.csv", "".join(f"{text},{label}\n" for text, label in rows)))
+    with pytest.warns(WidenerWarning, match="only one text has: 1, such as '30' .*line 32"):
+        train_classifier(texts, base=base, output=tmp_path / "m", options=replace(QUICK, epochs=1))
+
+
 def test_regression_on_pairs_keeps_the_users_scale(base, tmp_path):
     items = [
         LabelledText("a b", text, "900" if mood == "good" else "100") for text, mood in reviews(300)

@@ -1,5 +1,6 @@
 """`train_classifier` and `train_answerer`: check the data, then fine-tune on it."""
 
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -44,6 +45,7 @@ def train_classifier(
         )
     if not regress:
         warn_of_twins(map(str, known))
+        _warn_of_strays(items)
     if not regress and wanted - known:
         warn(
             f"the dev labels {quote(wanted - known)} are not in the training data, "
@@ -57,6 +59,17 @@ def train_classifier(
     return fit(
         Classifying(found, items, held_out, regress, options.window), workspace, options, monitor
     )
+
+
+def _warn_of_strays(items: list[LabelledText]) -> None:
+    """A table's totals row, or a slip, would be learnt as a class."""
+    counts = Counter(item.label for item in items)
+    strays = [item for item in items if counts[item.label] == 1]
+    if strays and len(items) >= 5 * len(counts):
+        warn(
+            f"labels that only one text has: {len(strays)}, such as {quote(strays[0].label)} "
+            f"({strays[0].place}). Is it a slip, or a row of totals?"
+        )
 
 
 def train_answerer(
