@@ -61,6 +61,11 @@ def test_packed_passes_start_at_spread_sentences_and_wrap():
     ]
 
 
+def test_passes_that_meet_at_a_cut_share_their_windows_from_there_on():
+    windows = list(packed_windows([2] * 4 + [22] + [2] * 200, size=25, votes=3))
+    assert len(set(windows)) < 0.4 * len(windows)
+
+
 def test_equal_passes_are_dropped():
     assert show(packed_windows([2], size=9, votes=3)) == ["[CLS] A A [SEP]"]
     assert len(show(packed_windows([1, 1], size=9, votes=5))) == 2

@@ -72,7 +72,11 @@ def position_windows(lengths: Sequence[int], size: int, position: int) -> Iterat
 def packed_windows(
     lengths: Sequence[int], size: int, votes: int, *, fill: bool = False
 ) -> Iterator[Window]:
-    """`votes` passes, their starts spread over the sentences of the first window."""
+    """`votes` passes, their starts spread over the sentences of the first window.
+
+    Passes that meet at a cut stay in step. Forcing them apart triples the cost of a long
+    document, and gained nothing on Spanish dev.
+    """
     n_first = len(_take(lengths, range(len(lengths)), size - 1))
     votes = min(votes, n_first)  # more would only repeat passes
     passes = [
