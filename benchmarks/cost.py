@@ -11,6 +11,7 @@ from widener.models.model import Model
 PASSES = {f"{n} vote{'s' * (n > 1)}": {"votes": n} for n in (1, 2, 3, 5)}
 PAPERS = {method: {"method": method} for method in ("first", "cmv", "cmv-sum")}
 DECODERS = {"viterbi": "legal sequences", "argmax": "argmax"}
+MARKERS = {"single": "s", "3 votes, centre weights": "D", "first": "^", "cmv": "x", "cmv-sum": "+"}
 
 
 def plot(points: dict[str, dict[str, tuple[float, float]]], path: str) -> None:
@@ -20,19 +21,20 @@ def plot(points: dict[str, dict[str, tuple[float, float]]], path: str) -> None:
     for colour, (decoder, own) in enumerate(points.items()):
         style = {"color": f"C{colour}"}
         axes.plot(*zip(*map(own.get, PASSES), strict=True), "o-", label=DECODERS[decoder], **style)
-        for name, (cost, f1) in own.items():
-            if name in PAPERS or "single" in name:
-                axes.plot(cost, f1, "D" if name in PAPERS else "s", **style)
-            if name in PAPERS or "single" in name or (name in PASSES and not colour):
-                # cmv goes to the left, as it lies on cmv-sum.
-                offset = {"xytext": (-14, 7) if name in PASSES else (7 - 31 * (name == "cmv"), -3)}
-                axes.annotate(name, (cost, f1), textcoords="offset points", fontsize=8, **offset)
+        for name, marker in MARKERS.items():
+            if name in own:
+                axes.plot(*own[name], marker, fillstyle="none", **style)
+    for name in PASSES:
+        place = {"xytext": (0, -14), "textcoords": "offset points", "ha": "center"}
+        axes.annotate(name, points["viterbi"][name], fontsize=8, **place)
+    for name, marker in MARKERS.items():  # these may lie on each other, so the legend names them
+        axes.plot([], [], marker, color="0.3", fillstyle="none", label=name)
     axes.set(xscale="log", xlabel="pieces processed for each piece of text", ylabel="dev F1")
     axes.set_xticks([1, 2, 3, 5, 10, 20], ["1", "2", "3", "5", "10", "20"])
     axes.xaxis.set_minor_formatter(NullFormatter())
     axes.margins(0.12)
     axes.grid(alpha=0.3)
-    axes.legend(title="decoding", loc="lower center")
+    axes.legend(loc="lower right", ncols=2, fontsize=9)
     figure.savefig(path, dpi=110)
 
 

@@ -12,9 +12,13 @@ from benchmarks.common import CORPORA, heading, n_words, readings_of, row
 from widener.studies.setup import Setup
 
 MULTILINGUAL = "google-bert/bert-base-multilingual-cased"
-BASES = {"english": "google-bert/bert-base-cased"} | dict.fromkeys(
-    ("spanish", "dutch", "finnish"), MULTILINGUAL
-)
+ENCODERS = {
+    "english": "google-bert/bert-base-cased",
+    "spanish": MULTILINGUAL,
+    "dutch": MULTILINGUAL,
+    "finnish": MULTILINGUAL,
+}
+EPOCHS = {"finnish": 1}  # its one epoch has nearly as many updates as the default three of English
 
 
 class Shown(widener.Monitor):
@@ -28,10 +32,10 @@ def measure(name: str, folder: Path) -> None:
         widener.train(
             setup.read("train"),
             dev=setup.read("dev"),
-            base=BASES[name],
+            base=ENCODERS[name],
             output=folder,
             language=setup.language,
-            options=widener.TrainOptions(epochs=2, resume=True),
+            options=widener.TrainOptions(epochs=EPOCHS.get(name), resume=True),
             monitor=Shown(),
         )
     test, tagger = setup.read("test"), widener.Tagger(folder)
@@ -39,9 +43,10 @@ def measure(name: str, folder: Path) -> None:
     scores, pieces = readings_of(tagger, test, {name: {}})[name]
     rate = n_words(test) / (time.perf_counter() - began)
     row(name, f"F1 {100 * scores.f1:.2f}, {pieces:,} pieces, {rate:,.0f} words/s")
+    row("by label", ", ".join(f"{k} {100 * one.f1:.1f}" for k, one in scores.labels.items()))
 
 
 if __name__ == "__main__":
     heading("onnxruntime", "torch")
-    for chosen in sys.argv[2:] or BASES:
+    for chosen in sys.argv[2:] or ENCODERS:
         measure(chosen, Path(sys.argv[1], chosen))
