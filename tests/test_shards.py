@@ -30,6 +30,12 @@ def test_a_killed_job_goes_on_and_gives_each_document_once(tiny, cli, file, tmp_
     assert not list(folder.glob(".*.partial"))
 
 
+def test_a_job_of_one_is_reported_in_the_singular(tiny, cli, file, tmp_path):
+    command = ["tag", file("a.jsonl", texts(1)), "-m", tiny("bert"), "--shards", tmp_path / "out"]
+    cli(*command)
+    assert "1 document in 1 shard, of which 1 was done before." in cli(*command).err
+
+
 def test_a_change_of_model_options_or_input_is_refused(tiny, cli, file, tmp_path):
     command = ["tag", file("a.jsonl", texts(3)), "--shards", tmp_path / "out", "-m"]
     assert (

@@ -63,3 +63,7 @@ def quote(value: object, limit: int = 60) -> str:
     """A user's value, short and escaped, for a message."""
     shown = repr(value)
     return shown if len(shown) <= limit else shown[:limit] + "…"
+
+
+def plural(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'s' * (n != 1)}"

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
+from widener.errors import plural
 from widener.formats.atomic import text_output
 from widener.formats.corpus import Corpus
 from widener.formats.highlight import printable
@@ -73,7 +74,7 @@ def with_bar(
         nonlocal n_done
         n_done += n_characters
         # A file holds more than its texts: tags, say.
-        update(n_done * corpus.n_read / n_taken, size, f"{n_documents:,} documents")
+        update(n_done * corpus.n_read / n_taken, size, plural(n_documents, "document"))
 
     with ExitStack() as bar:
         update = bar.enter_context(progress_bar("Reading"))

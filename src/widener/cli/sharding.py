@@ -9,7 +9,7 @@ from typer import Option
 
 from widener.cli.console import progress_bar, say
 from widener.cli.options import ModelOptions, OutputOptions
-from widener.errors import UsageError
+from widener.errors import UsageError, plural
 from widener.formats.corpus import Corpus
 from widener.reading import keep_documents_apart
 from widener.segment import Segmenter
@@ -82,6 +82,6 @@ def tag_into_shards(
             runner, lambda documents, path: replace(out, output=path).write(documents, segmenter)
         )
     say(
-        f"{job.n_documents:,} documents in {job.n_shards:,} shards, of which {job.n_kept:,} "
-        "were done before."
+        f"{plural(job.n_documents, 'document')} in {plural(job.n_shards, 'shard')}, "
+        f"of which {job.n_kept:,} {'was' if job.n_kept == 1 else 'were'} done before."
     )

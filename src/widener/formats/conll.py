@@ -8,7 +8,7 @@ from typing import TextIO
 
 from widener.align import align
 from widener.document import Document
-from widener.errors import InputError, quote, warn
+from widener.errors import InputError, plural, quote, warn
 from widener.formats.column_roles import TAG, Roles, find_roles, is_header, tag_kind
 from widener.formats.source import Source
 from widener.formats.word_rows import DOCSTART, MARKER, NewDocument, Row, gather
@@ -112,7 +112,7 @@ def _mended(
         hint = "If words contain spaces, separate columns with tabs."
     n = len(cells)
     raise source.error(
-        number, f"{n} column{'s' * (n != 1)} where other lines have {roles.width}. {hint}"
+        number, f"{plural(n, 'column')} where other lines have {roles.width}. {hint}"
     )
 
 

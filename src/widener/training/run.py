@@ -13,6 +13,7 @@ from accelerate import Accelerator, InitProcessGroupKwargs
 from accelerate.state import AcceleratorState
 from transformers import AutoTokenizer
 
+from widener.errors import plural
 from widener.models.checkpoint import SETTINGS_FLAG
 from widener.models.model import Model
 from widener.models.torch_encoder import check_device, quiet_transformers
@@ -45,7 +46,7 @@ def fit(
         "mixed_precision": accelerator.mixed_precision,
     }
     monitor.say(
-        f"Training for {identity['epochs']} epoch{'s' * (identity['epochs'] != 1)}: "
+        f"Training for {plural(identity['epochs'], 'epoch')}: "
         f"{schedule.n_steps:,} steps, {schedule.n_pieces:,} pieces, "
         f"on {accelerator.num_processes} × {accelerator.device.type} "  # noqa: RUF001
         f"in {accelerator.mixed_precision.replace('no', 'fp32')}."
