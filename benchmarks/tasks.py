@@ -8,9 +8,9 @@ from pathlib import Path
 import widener
 from benchmarks.common import CORPORA, english, heading, row
 from widener.models.checkpoint import find_checkpoint
-from widener.reading import DEFAULT_ANSWER_MODEL
+from widener.options import DEFAULT_ANSWER_MODEL
 from widener.tasks import measures
-from widener.training.train import prepare_torch
+from widener.training.checks import prepare_torch
 
 SENTIMENT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 GLUE = {  # training file, file to score, columns

@@ -9,7 +9,7 @@ from pathlib import Path
 import widener
 from benchmarks.common import WIDENER, english, heading, process, row
 from widener.models.checkpoint import find_checkpoint
-from widener.training.train import prepare_torch
+from widener.training.checks import prepare_torch
 
 BASE = "distilbert/distilbert-base-cased"
 

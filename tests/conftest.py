@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 
 import widener
 from widener.cli import main
-from widener.training.train import prepare_torch
+from widener.training.checks import prepare_torch
 
 prepare_torch()
 settings.register_profile(

@@ -16,7 +16,7 @@ from tokenizers import (
 from widener.context.decoding import TagSet
 from widener.context.pieces import Vocabulary
 from widener.engine import Engine
-from widener.reading import Reading
+from widener.options import Reading
 
 TAGS = ["O", "B-PER", "I-PER", "B-ORG", "I-ORG"]
 NAMES = ["Ilsa", "Brenmark", "Odo", "Varnick", "Quorix", "Velmora", "Tern", "Halvard"]

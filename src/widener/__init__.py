@@ -8,18 +8,19 @@ from widener.errors import InputError, ModelError, UsageError, WidenerError, Wid
 
 if TYPE_CHECKING:
     from widener.formats.corpus import read
-    from widener.formats.labelled import LabelledText, read_labelled
     from widener.formats.output import write
-    from widener.formats.squad import Question, read_questions
-    from widener.redaction import redact
+    from widener.formats.records.labelled import LabelledText, read_labelled
+    from widener.formats.records.squad import Question, read_questions
+    from widener.redaction.masking import redact
     from widener.scoring.scores import Scores, score
     from widener.tagger import Tagger
     from widener.tasks.answer import Answer, Answerer
     from widener.tasks.classify import Classification, Classifier
+    from widener.training.answer.api import train_answerer
+    from widener.training.classify.api import train_classifier
     from widener.training.options import Monitor, TrainOptions
-    from widener.training.pretrain import pretrain
-    from widener.training.train import train
-    from widener.training.train_tasks import train_answerer, train_classifier
+    from widener.training.pretrain.api import pretrain
+    from widener.training.tag.api import train
 
 __all__ = [
     "Answer",
@@ -58,21 +59,21 @@ _HOMES = {
     "Answerer": "tasks.answer",
     "Classification": "tasks.classify",
     "Classifier": "tasks.classify",
-    "LabelledText": "formats.labelled",
+    "LabelledText": "formats.records.labelled",
     "Monitor": "training.options",
-    "Question": "formats.squad",
+    "Question": "formats.records.squad",
     "Scores": "scoring.scores",
     "Tagger": "tagger",
     "TrainOptions": "training.options",
-    "pretrain": "training.pretrain",
+    "pretrain": "training.pretrain.api",
     "read": "formats.corpus",
-    "read_labelled": "formats.labelled",
-    "read_questions": "formats.squad",
-    "redact": "redaction",
+    "read_labelled": "formats.records.labelled",
+    "read_questions": "formats.records.squad",
+    "redact": "redaction.masking",
     "score": "scoring.scores",
-    "train": "training.train",
-    "train_answerer": "training.train_tasks",
-    "train_classifier": "training.train_tasks",
+    "train": "training.tag.api",
+    "train_answerer": "training.answer.api",
+    "train_classifier": "training.classify.api",
     "write": "formats.output",
 }
 

@@ -14,7 +14,7 @@ from widener.context.voting import Tally
 from widener.context.windows import Window, plan
 from widener.document import Document, Entity, Sentence, check_length, trim
 from widener.models.encoder import Encoder, Input
-from widener.reading import Reading
+from widener.options import Reading
 from widener.segment import Segmenter
 
 Progress = Callable[[float], None]  # told how many more characters are done

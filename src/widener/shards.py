@@ -9,9 +9,9 @@ from typing import Any, TextIO
 
 from widener.document import Document
 from widener.errors import InputError, UsageError, WidenerError, warn
-from widener.formats.atomic import sole_writer, text_output
+from widener.files.atomic import sole_writer, text_output
+from widener.files.json_values import to_json
 from widener.formats.corpus import JOB_FILE, Corpus, items
-from widener.formats.json_values import to_json
 from widener.models.checkpoint import find_checkpoint, read_json
 
 FORMAT = 1

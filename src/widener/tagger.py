@@ -10,7 +10,7 @@ from widener.document import Document
 from widener.engine import Engine, Progress
 from widener.errors import UsageError, warn
 from widener.models.model import Model
-from widener.reading import DEFAULT_MODEL, Decode, Method, Precision, Reading, VoteWeights, Wrap
+from widener.options import DEFAULT_MODEL, Decode, Method, Precision, Reading, VoteWeights, Wrap
 from widener.segment import Lines, Segmenter
 
 # For a model with no settings, which is taken to know single sentences only.

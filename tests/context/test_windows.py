@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from widener.context.windows import following_windows, packed_windows, plan, position_windows
-from widener.reading import Reading
+from widener.options import Reading
 
 
 def show(windows):

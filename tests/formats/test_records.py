@@ -235,7 +235,7 @@ def test_bad_records_are_refused_with_their_place(file, name, content, message):
     "content", ["x" * 200, "word\n" * 50, "word O\n" * 50, '{"text": "%s"}' % ("x" * 200)]
 )
 def test_input_past_the_limit_is_refused(file, monkeypatch, content):
-    monkeypatch.setattr("widener.formats.source.MAX_CHARACTERS", 100)
+    monkeypatch.setattr("widener.files.source.MAX_CHARACTERS", 100)
     with pytest.raises(InputError, match="limit of 100"):
         list(read(file("a", content)))
 

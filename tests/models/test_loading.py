@@ -13,7 +13,7 @@ from tests.helpers import WIDENER, found, parsed
 from tests.tiny import save_model
 from widener import ModelError, Tagger
 from widener.models.settings import Settings
-from widener.reading import Reading
+from widener.options import Reading
 
 TEXT = "Ilsa Brenmark is here, and we saw Odo Varnick today."
 

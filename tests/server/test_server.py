@@ -14,7 +14,7 @@ import uvicorn
 
 from tests.helpers import WIDENER, found, jsonl, parsed
 from widener import Document, read
-from widener.formats.json_values import to_json
+from widener.files.json_values import to_json
 from widener.server.app import create_app, listen
 from widener.server.guard import Guard
 

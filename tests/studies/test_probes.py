@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tests.training.corpus import riddles
 from widener import Tagger, TrainOptions, score, train, write
 from widener.models.onnx_encoder import OnnxEncoder
-from widener.reading import Reading
+from widener.options import Reading
 from widener.studies.order import Row, among_strangers
 from widener.studies.rereading import reread
 

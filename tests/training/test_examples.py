@@ -16,8 +16,8 @@ from widener.segment import Segmenter
 from widener.training.embeddings import UsedEmbeddings
 from widener.training.loop import new_optimizer
 from widener.training.schedule import IGNORED, Defaults, Epoch, Schedule
-from widener.training.tag_examples import TagExamples
-from widener.training.tagging import head_rows
+from widener.training.tag.examples import TagExamples
+from widener.training.tag.objective import head_rows
 from widener.training.unpadded import forward
 
 

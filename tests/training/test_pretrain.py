@@ -13,10 +13,10 @@ from widener import Document, InputError, pretrain, train
 from widener.context.pieces import Vocabulary
 from widener.segment import Segmenter
 from widener.tasks.template import Template
-from widener.training.blank import blank_config
-from widener.training.masking import FOLLOWS, Masking, Segments
+from widener.training.pretrain.blank import blank_config
+from widener.training.pretrain.masking import FOLLOWS, Masking, Segments
+from widener.training.pretrain.text_store import Spool, TextStore
 from widener.training.schedule import IGNORED
-from widener.training.text_store import Spool, TextStore
 
 MASK = 4
 

@@ -27,7 +27,7 @@ from widener import (
     train,
     write,
 )
-from widener.training.tagging import Tagging
+from widener.training.tag.objective import Tagging
 
 QUICK = TrainOptions(
     epochs=2, batch_size=16, learning_rate=2e-3, mixed_precision="no", device="cpu"

@@ -6,9 +6,9 @@ from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
 from widener.errors import plural
-from widener.formats.atomic import text_output
+from widener.files.atomic import text_output
 from widener.formats.corpus import Corpus
-from widener.formats.highlight import printable
+from widener.reports.highlight import printable
 
 Result = TypeVar("Result")
 Update = Callable[[float, float | None, str], None]  # done, of how much, and a note

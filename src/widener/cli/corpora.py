@@ -6,7 +6,7 @@ from typing import Any
 from widener import inspection
 from widener.cli.console import show, table
 from widener.cli.options import InputOptions, Inputs, Json, OutputOptions
-from widener.formats.json_values import to_json
+from widener.files.json_values import to_json
 
 _LISTED = 20
 

@@ -11,7 +11,7 @@ from widener.document import Document
 from widener.formats.corpus import Corpus
 from widener.formats.options import InputFormat, Offsets, OutputFormat, ReadOptions
 from widener.formats.output import output_format, write
-from widener.reading import DEFAULT_MODEL, Decode, Precision, VoteWeights, Wrap
+from widener.options import DEFAULT_MODEL, Decode, Precision, VoteWeights, Wrap
 from widener.segment import Lines, Segmenter
 from widener.tags import Scheme
 

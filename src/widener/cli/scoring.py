@@ -12,10 +12,10 @@ from widener.cli.options import InputOptions, Json, ModelOptions, listed
 from widener.cli.tasks import LabelOptions, task_measures
 from widener.document import Document
 from widener.errors import InputError, UsageError, quote
-from widener.formats.atomic import check_output, text_output
+from widener.files.atomic import check_output, text_output
+from widener.files.json_values import to_json
 from widener.formats.corpus import last_two as read_last_two
-from widener.formats.json_values import to_json
-from widener.formats.score_page import score_rows, write_score_page
+from widener.reports.score_page import score_rows, write_score_page
 from widener.scoring.conlleval import conlleval_report
 from widener.scoring.pairing import Pair
 from widener.scoring.scores import Rules, count, require_annotated

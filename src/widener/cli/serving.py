@@ -11,7 +11,7 @@ from typer import Option
 from widener.cli.console import say
 from widener.cli.options import ModelOptions
 from widener.errors import require, warn
-from widener.reading import DEFAULT_MODEL, keep_documents_apart
+from widener.options import DEFAULT_MODEL, keep_documents_apart
 from widener.segment import Segmenter
 
 

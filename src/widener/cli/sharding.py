@@ -11,7 +11,7 @@ from widener.cli.console import progress_bar, say
 from widener.cli.options import ModelOptions, OutputOptions
 from widener.errors import UsageError, plural
 from widener.formats.corpus import Corpus
-from widener.reading import keep_documents_apart
+from widener.options import keep_documents_apart
 from widener.segment import Segmenter
 
 

@@ -12,9 +12,9 @@ from widener.cli.console import progress_bar, say, show
 from widener.cli.options import InputOptions, Json, RuntimeOptions, listed
 from widener.document import Document
 from widener.errors import InputError, UsageError, check_at_least, quote, require, warn
-from widener.formats.atomic import check_output, text_output
-from widener.formats.json_values import to_json
-from widener.reading import Decode, Wrap
+from widener.files.atomic import check_output, text_output
+from widener.files.json_values import to_json
+from widener.options import Decode, Wrap
 from widener.scoring.scores import labels_of, require_annotated
 from widener.training.options import MixedPrecision, TrainOptions
 

@@ -9,16 +9,16 @@ from typing import Annotated
 
 from typer import Option
 
-from widener import redaction
 from widener.cli.console import say, with_bar
 from widener.cli.options import InputOptions, Inputs, ModelOptions, OutputOptions, listed
 from widener.cli.sharding import ShardOptions, tag_into_shards
 from widener.document import Document
 from widener.errors import UsageError, warn
-from widener.formats.atomic import check_output, text_output
+from widener.files.atomic import check_output, text_output
 from widener.formats.corpus import Corpus
-from widener.formats.highlight import printable
-from widener.formats.jsonl import write_jsonl
+from widener.formats.records.jsonl import write_jsonl
+from widener.redaction import masking
+from widener.reports.highlight import printable
 
 
 def tag(
@@ -69,7 +69,7 @@ def redact(
     masked = (
         replace(
             one,
-            text=redaction.redact(one, chosen, numbered=numbered),
+            text=masking.redact(one, chosen, numbered=numbered),
             entities=None,
             sentences=None,
         )

@@ -11,13 +11,13 @@ from typer import Argument, Option
 from widener.cli.console import with_bar
 from widener.cli.options import InputOptions, Inputs, RuntimeOptions
 from widener.errors import InputError, UsageError
-from widener.formats.atomic import check_output, text_output
+from widener.files.atomic import check_output, text_output
+from widener.files.json_values import to_json
 from widener.formats.corpus import Corpus
-from widener.formats.json_values import to_json
-from widener.formats.jsonl import FORMAT
-from widener.formats.labelled import LabelledText, labelled_texts
-from widener.formats.squad import Question, questions
-from widener.reading import DEFAULT_ANSWER_MODEL
+from widener.formats.records.jsonl import FORMAT
+from widener.formats.records.labelled import LabelledText, labelled_texts
+from widener.formats.records.squad import Question, questions
+from widener.options import DEFAULT_ANSWER_MODEL
 
 if TYPE_CHECKING:
     from widener.tasks.classify import Classification

@@ -15,8 +15,8 @@ from widener.cli.console import Update, progress_bar, say
 from widener.cli.options import InputOptions
 from widener.cli.tasks import LabelOptions
 from widener.errors import UsageError
-from widener.formats.squad import questions
-from widener.reading import Wrap
+from widener.formats.records.squad import questions
+from widener.options import Wrap
 from widener.training.options import MixedPrecision, Monitor, Recipe, Size, TrainOptions
 
 _LOG_SECONDS = 60  # between lines of progress where there is no terminal for a bar
@@ -109,8 +109,9 @@ def train(
     fields: LabelOptions,
 ) -> None:
     """Fine-tune a model on your own annotations."""
-    from widener.training.train import train as train_tagger
-    from widener.training.train_tasks import train_answerer, train_classifier
+    from widener.training.answer.api import train_answerer
+    from widener.training.classify.api import train_classifier
+    from widener.training.tag.api import train as train_tagger
 
     if task != "tag" and (recipe, wrap) != ("packed", "document"):
         raise UsageError("--recipe and --wrap go with --task tag.")
@@ -157,7 +158,7 @@ def pretrain(
     source: InputOptions,
 ) -> None:
     """Adapt an encoder to unlabelled text, or make one from nothing."""
-    from widener.training.pretrain import pretrain as pretrain_encoder
+    from widener.training.pretrain.api import pretrain as pretrain_encoder
 
     with shown() as monitor:
         pretrain_encoder(

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, repeat
 from typing import NamedTuple
 
-from widener.reading import Reading
+from widener.options import Reading
 
 
 class Slot(NamedTuple):

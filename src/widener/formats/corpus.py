@@ -8,17 +8,17 @@ from pathlib import Path
 
 from widener.document import Document
 from widener.errors import InputError, warn
-from widener.formats.brat import partner, read_brat
-from widener.formats.conll import looks_like_conll, read_conll
-from widener.formats.conllu import looks_like_conllu, read_conllu
-from widener.formats.dialects import read_records
-from widener.formats.docbin import read_docbin
-from widener.formats.json_values import from_json, json_values, opening
+from widener.files.json_values import from_json, json_values, opening
+from widener.files.source import Source
+from widener.formats.columns.conll import looks_like_conll, read_conll
+from widener.formats.columns.conllu import looks_like_conllu, read_conllu
+from widener.formats.documents.text import line_documents, read_text
 from widener.formats.options import InputFormat, Offsets, ReadOptions
-from widener.formats.parquet import read_parquet
-from widener.formats.source import Source
-from widener.formats.spreadsheet import looks_like_csv, read_csv
-from widener.formats.text import line_documents, read_text
+from widener.formats.records.brat import partner, read_brat
+from widener.formats.records.dialects import read_records
+from widener.formats.records.docbin import read_docbin
+from widener.formats.records.parquet import read_parquet
+from widener.formats.records.spreadsheet import looks_like_csv, read_csv
 from widener.segment import Lines
 
 

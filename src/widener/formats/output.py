@@ -7,16 +7,16 @@ from typing import get_args
 
 from widener.document import Document
 from widener.errors import InputError, UsageError, check_choice, require
-from widener.formats.atomic import check_output, replacing, text_output
-from widener.formats.brat import write_brat
-from widener.formats.conll import write_conll
-from widener.formats.jsonl import write_jsonl
-from widener.formats.label_studio import write_label_studio
+from widener.files.atomic import check_output, replacing, text_output
+from widener.formats.columns.conll import write_conll
 from widener.formats.options import OutputFormat
-from widener.formats.page import write_page
-from widener.formats.parquet import write_parquet
-from widener.formats.spreadsheet import write_csv
-from widener.formats.terminal import write_terminal
+from widener.formats.records.brat import write_brat
+from widener.formats.records.jsonl import write_jsonl
+from widener.formats.records.label_studio import write_label_studio
+from widener.formats.records.parquet import write_parquet
+from widener.formats.records.spreadsheet import write_csv
+from widener.reports.page import write_page
+from widener.reports.terminal import write_terminal
 from widener.segment import Lines, Segmenter
 from widener.tags import SCHEMES, Scheme
 

@@ -16,10 +16,10 @@ import numpy as np
 from widener.document import Document
 from widener.engine import Progress
 from widener.errors import WidenerError, first_line, require
-from widener.formats.jsonl import entity_record
-from widener.formats.parquet import entities_type
+from widener.formats.records.jsonl import entity_record
+from widener.formats.records.parquet import entities_type
 from widener.models.encoder import until_error
-from widener.reading import DEFAULT_MODEL, keep_documents_apart
+from widener.options import DEFAULT_MODEL, keep_documents_apart
 from widener.shards import Shard
 from widener.tagger import Tagger
 

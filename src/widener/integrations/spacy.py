@@ -14,7 +14,7 @@ from spacy.language import Language
 from spacy.tokens import Span
 
 from widener.document import Document
-from widener.reading import DEFAULT_MODEL, keep_documents_apart
+from widener.options import DEFAULT_MODEL, keep_documents_apart
 
 if TYPE_CHECKING:
     from widener.tagger import Tagger

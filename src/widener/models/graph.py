@@ -17,7 +17,7 @@ from widener.errors import ModelError
 from widener.models.checkpoint import HEADS, Checkpoint, first_position
 from widener.models.encoder import Task
 from widener.models.families import ACTIVATIONS, FAMILIES
-from widener.reading import Precision
+from widener.options import Precision
 
 _FUSED = "com.microsoft"
 _FUSED_OPERATORS = ("Gelu", "FastGelu", "MultiHeadAttention", "DynamicQuantizeMatMul")

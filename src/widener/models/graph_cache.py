@@ -15,7 +15,7 @@ from safetensors import SafetensorError
 from widener.errors import ModelError, first_line
 from widener.models.checkpoint import Checkpoint
 from widener.models.encoder import Task
-from widener.reading import Precision
+from widener.options import Precision
 
 _GRAPH_VERSION = 1  # raise it with any change to what graph.py writes
 

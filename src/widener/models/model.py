@@ -12,7 +12,7 @@ from widener.models.families import needs_torch
 from widener.models.graph_cache import cache_folder, cached_graph
 from widener.models.settings import Settings
 from widener.models.tokenizer import load_vocabulary
-from widener.reading import Precision
+from widener.options import Precision
 
 
 @dataclass(frozen=True)

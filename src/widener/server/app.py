@@ -13,11 +13,11 @@ from fastapi.responses import HTMLResponse
 
 from widener.document import Document
 from widener.errors import InputError, WidenerError
-from widener.formats import page
-from widener.formats.highlight import Palette
-from widener.formats.json_values import from_json, to_json
-from widener.formats.jsonl import to_record
-from widener.formats.record import carrying
+from widener.files.json_values import from_json, to_json
+from widener.formats.records.jsonl import to_record
+from widener.formats.records.record import carrying
+from widener.reports import page
+from widener.reports.highlight import Palette
 from widener.server import label_studio, schema
 from widener.server.guard import Guard
 from widener.tagger import Tagger

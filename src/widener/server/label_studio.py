@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 from widener.document import Document
 from widener.errors import InputError, quote
-from widener.formats.label_studio import prediction
+from widener.formats.records.label_studio import prediction
 from widener.tagger import Tagger
 
 

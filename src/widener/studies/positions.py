@@ -7,7 +7,7 @@ from pathlib import Path
 
 from widener.document import Document
 from widener.engine import Engine
-from widener.formats.atomic import replacing, text_output
+from widener.files.atomic import replacing, text_output
 from widener.studies.rereading import Progress, Result, reread
 
 Results = dict[int | None, Result]  # by position; None for CMV

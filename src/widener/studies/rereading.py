@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from widener.document import Document
 from widener.engine import Engine
 from widener.models.remembering import RememberingEncoder
-from widener.reading import Reading
+from widener.options import Reading
 from widener.scoring.pairing import pair_up
 from widener.scoring.scores import Scores, count
 

@@ -9,7 +9,7 @@ from typing import Any, get_args
 from widener.document import Document
 from widener.errors import InputError, UsageError, first_line, quote
 from widener.formats.corpus import read
-from widener.reading import Wrap
+from widener.options import Wrap
 from widener.scoring.scores import labels_of, require_annotated
 
 FORMAT = 1

@@ -15,14 +15,15 @@ import numpy as np
 
 from widener.document import Document
 from widener.errors import WidenerError, WidenerWarning
-from widener.formats.atomic import sole_writer, text_output
+from widener.files.atomic import sole_writer, text_output
 from widener.models.model import Model
 from widener.segment import Segmenter
 from widener.studies.rereading import Progress
 from widener.studies.setup import Setup
 from widener.studies.trial import Bench, Trial, discard
+from widener.training.checks import prepare_torch
 from widener.training.options import Monitor, Recipe, TrainOptions
-from widener.training.train import checked_corpus, prepare_torch
+from widener.training.tag.api import checked_corpus
 
 FORMAT = 1
 Outcome = dict[str, Any]  # a trial's scores, by method
@@ -132,7 +133,7 @@ class Study:
         return self.folder / "trials" / f"{trial.name}.json"
 
     def _count_pieces(self, recipe: Recipe, with_dev: bool) -> int:
-        from widener.training.tagging import Tagging
+        from widener.training.tag.objective import Tagging
 
         bench = self._bench
         corpus = self._corpus["train"] + (self._corpus["dev"] if with_dev else [])

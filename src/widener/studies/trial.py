@@ -10,11 +10,11 @@ from widener.context.decoding import TagSet
 from widener.document import Document
 from widener.engine import Engine
 from widener.models.model import Model
-from widener.reading import Method, Reading, Wrap
+from widener.options import Method, Reading, Wrap
 from widener.segment import Segmenter
 from widener.studies.rereading import reread
 from widener.training.options import Monitor, Recipe, TrainOptions
-from widener.training.train import train
+from widener.training.tag.api import train
 
 
 class Setting(NamedTuple):
@@ -56,7 +56,7 @@ class Bench:
 
     def run(self, trial: Trial, folder: Path, monitor: Monitor | None = None) -> dict[str, Any]:
         """Each method's scores. Goes on from what an interrupted run left in `folder`."""
-        from widener.training.run import best_device
+        from widener.training.fit import best_device
 
         recipe, rate, batch_size, epochs = trial.setting
         if not (folder / "config.json").exists():

@@ -12,10 +12,10 @@ from widener.context.voting import softmax
 from widener.document import Span, check_length, trim
 from widener.engine import Progress
 from widener.errors import InputError, quote
-from widener.formats.squad import Question
+from widener.formats.records.squad import Question
 from widener.models.encoder import Encoder, Input
 from widener.models.model import Model
-from widener.reading import DEFAULT_ANSWER_MODEL, Precision
+from widener.options import DEFAULT_ANSWER_MODEL, Precision
 from widener.tasks.template import Template
 
 USUAL_WINDOW = 384  # what BERT was fine-tuned on SQuAD with

@@ -10,10 +10,10 @@ from widener.context.pieces import Floats, Ints, Vocabulary, stretches
 from widener.context.voting import softmax
 from widener.document import check_length
 from widener.engine import Progress
-from widener.formats.labelled import LabelledText
+from widener.formats.records.labelled import LabelledText
 from widener.models.encoder import Encoder, Input
 from widener.models.model import Model
-from widener.reading import Precision
+from widener.options import Precision
 from widener.tasks.template import Template
 
 

@@ -9,8 +9,8 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 from widener.errors import InputError, quote, require, warn
-from widener.formats.labelled import LabelledText
-from widener.formats.squad import Question
+from widener.formats.records.labelled import LabelledText
+from widener.formats.records.squad import Question
 from widener.tasks.answer import Answer
 from widener.tasks.classify import Classification
 

@@ -16,7 +16,7 @@ from widener.models.encoder import Encoder, Input, Task
 from widener.models.families import needs_torch
 from widener.models.model import Model
 from widener.models.settings import Settings
-from widener.reading import Precision
+from widener.options import Precision
 from widener.training.schedule import IGNORED, Defaults, Epoch, Example
 
 Forward = Callable[[Sequence[Input]], Any]

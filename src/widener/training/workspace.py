@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from widener.errors import WidenerError, first_line
-from widener.formats.atomic import sole_writer
+from widener.files.atomic import sole_writer
 from widener.training.options import TrainOptions
 
 FORMAT = 1

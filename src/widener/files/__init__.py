@@ -1,0 +1,1 @@
+"""Sources, limits and atomic writes: what every format stands on."""

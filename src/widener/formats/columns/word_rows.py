@@ -1,0 +1,104 @@
+"""Rows of one word each, gathered into sentences and documents."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from widener.document import Document, DocumentBuilder
+from widener.errors import quote
+from widener.files.source import Source
+from widener.formats.columns.column_roles import TAG, Roles
+
+MARKER = re.compile(r"</?[A-Za-z][^<>]*>")
+DOCSTART = ("-DOCSTART-", "-docstart-")
+
+
+@dataclass(frozen=True)
+class NewDocument:
+    id: str | None = None
+
+
+Row = tuple[int, list[str] | NewDocument]  # a line's number and its cells; none end a sentence
+
+
+def gather(source: Source, rows: Iterable[Row], roles: Roles) -> Iterator[Document]:
+    gatherer = _Gatherer(source, roles)
+    for number, cells in rows:
+        if isinstance(cells, NewDocument):
+            yield from gatherer.end_document(cells.id)
+        elif not cells:
+            gatherer.end_sentence()
+        elif cells[0] in DOCSTART or (len(cells) > roles.word and cells[roles.word] in DOCSTART):
+            yield from gatherer.end_document()
+        elif len(cells) == 1 and roles.tag is not None and MARKER.fullmatch(cells[0]):
+            yield from gatherer.marker(cells[0])
+        else:
+            gatherer.add(number, cells)
+    yield from gatherer.end_document()
+
+
+class _Gatherer:
+    def __init__(self, source: Source, roles: Roles) -> None:
+        self._source, self._roles = source, roles
+        self._builder = DocumentBuilder()
+        self._words: list[str] = []
+        self._tags: list[str] = []
+        self._lines: list[int] = []
+        self._size = self._n_documents = 0
+        self._id: str | None = None
+        self._opener: str | None = None
+        self._known = {str(i): name for i, name in enumerate(source.options.tag_names or ())}
+
+    def add(self, number: int, cells: list[str]) -> None:
+        roles = self._roles
+        if len(cells) <= max(roles.word, roles.tag or 0) or not (word := cells[roles.word]):
+            missing = "tag" if len(cells) > roles.word and cells[roles.word] else "word"
+            raise self._source.error(
+                number, f"{quote(' '.join(cells))} has no {missing}. Add it, or remove the line."
+            )
+        if roles.tag is not None:
+            tag = cells[roles.tag]
+            self._tags.append(self._known.get(tag) or self._learn(number, tag))
+        self._words.append(word)
+        self._lines.append(number)
+        self._size += len(word) + 1
+        self._source.check_size(self._size, number)
+
+    def marker(self, marker: str) -> Iterator[Document]:
+        """The marker that a file opens with opens each of its documents."""
+        name = marker[1:-1].split()[0].lower()
+        if not (self._size or self._n_documents or self._opener) and name not in ("s", "p"):
+            self._opener = name
+        self.end_sentence()
+        if name == self._opener:
+            yield from self.end_document()
+
+    def end_sentence(self) -> None:
+        if self._words:
+            tags = None if self._roles.tag is None else tuple(self._tags)
+            self._builder.add(self._words, tags, tuple(self._lines))
+            self._words, self._tags, self._lines = [], [], []
+
+    def end_document(self, next_id: str | None = None) -> Iterator[Document]:
+        self.end_sentence()
+        if self._builder.sentences:
+            self._n_documents += 1
+            name = self._source.name
+            annotated = self._roles.tag is not None
+            yield self._builder.build(
+                id=self._id or f"{name}#{self._n_documents}", annotated=annotated, source=name
+            )
+        self._builder, self._size, self._id = DocumentBuilder(), 0, next_id
+
+    def _learn(self, number: int, tag: str) -> str:
+        if tag.isdigit() and (tag != "0" or self._roles.bare):
+            raise self._source.error(
+                number, f"the tag {tag} has no name. List the names in order with --tag-names."
+            )
+        if not (tag == "0" or TAG.fullmatch(tag) or (self._roles.bare and tag[:1].isalpha())):
+            raise self._source.error(
+                number,
+                f"{quote(tag)} is not a tag such as O or B-PER. "
+                "Correct it, or name the --tag-column.",
+            )
+        return self._known.setdefault(tag, tag)

@@ -1,0 +1,1 @@
+"""Formats with a text, and perhaps its spans, in each record."""

@@ -1,0 +1,95 @@
+"""One record of a JSON, Parquet or CSV file, and the parts that every dialect needs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from widener.document import Document, Entity
+from widener.errors import InputError, quote
+from widener.files.source import Source
+from widener.formats.records.spans import checked_entities
+
+
+@dataclass
+class Record:
+    """Fields are taken out as they are understood. Those left over travel on as `meta`."""
+
+    source: Source
+    fields: dict[str, Any]
+    number: int  # of the record in its file
+    line: int | None
+
+    @property
+    def place(self) -> str:
+        return (
+            self.source.place(self.line) if self.line else f"{self.source.name}, row {self.number}"
+        )
+
+    def error(self, problem: str) -> InputError:
+        return InputError(f"{self.place}: {problem}")
+
+    def text(self, *defaults: str) -> str:
+        asked = self.source.options.text_field
+        wanted = [*defaults, asked or "text"]
+        names = [
+            n
+            for w in wanted
+            for n in (w, *self.fields)
+            if n in self.fields and n.lower() == w.lower()
+        ]
+        if not names:
+            raise self.error(
+                f"no field {quote(wanted[-1])} among {quote(list(self.fields), 200)}. "
+                "Name the text's with --text-field."
+            )
+        text = self.fields.pop(names[0])
+        if text is None:
+            self.source.count("records with a null text, read as empty", self.place)
+        elif not isinstance(text, str):
+            raise self.error(
+                f"the field {quote(names[0])} holds {quote(text)}, not text. Check --text-field."
+            )
+        self.source.check_size(len(text or ""), self.line or self.number)
+        return text or ""
+
+    def span(self, start: Any, end: Any, label: Any, text: Any = None, **more: Any) -> Entity:
+        if not (
+            type(start) is int and type(end) is int and isinstance(label, str) and label.strip()
+        ):
+            raise self.error(
+                f"{quote([start, end, label])} is not a start, an end and a label's name. "
+                "Correct it."
+            )
+        if not isinstance(text, str | None) or not all(
+            isinstance(v, int | float | None) for v in more.values()
+        ):
+            raise self.error(
+                f"the span {start} to {end} has a text or score of the wrong type. Correct it."
+            )
+        return Entity(start, end, label.strip(), text or "", **more)
+
+    def document(
+        self, text: str, spans: Sequence[Entity] | None, *, exact: bool = False
+    ) -> Document:
+        entities = (
+            None
+            if spans is None
+            else checked_entities(self.source, self.place, text, spans, exact=exact)
+        )
+        return self.finish(Document(text, entities=entities))
+
+    def finish(self, document: Document) -> Document:
+        name = self.source.name
+        return carrying(
+            replace(document, source=name, line=self.line), self.fields, f"{name}#{self.number}"
+        )
+
+
+def carrying(document: Document, fields: dict[str, Any], default_id: str) -> Document:
+    """The document with the id among these fields, and the others as its `meta`."""
+    name = next((name for name in ("id", "ID", "Id") if name in fields), "id")
+    given = fields.pop(name, None) if isinstance(fields.get(name), str | int | None) else None
+    if isinstance(meta := fields.get("meta"), dict):
+        others = {key: value for key, value in fields.items() if key != "meta"}
+        fields = others | meta if others.keys().isdisjoint(meta) else fields
+    return replace(document, id=default_id if given in (None, "") else given, meta=fields)

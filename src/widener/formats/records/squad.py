@@ -1,0 +1,82 @@
+"""Questions in SQuAD 1.1's JSON, or in the flat rows that the Hugging Face hub has of it."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from widener.document import Span
+from widener.errors import InputError, first_line
+from widener.files.json_values import json_values
+from widener.formats.corpus import Corpus
+from widener.formats.options import ReadOptions
+from widener.formats.records.dialects import records
+from widener.formats.records.parquet import parquet_rows
+from widener.formats.records.record import Record
+from widener.formats.records.spans import checked_entities
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    question: str
+    answers: tuple[Span, ...] = ()  # those that count as right
+    id: str | int | None = None
+
+
+def read_questions(
+    *paths: str | os.PathLike[str], encoding: str = "utf-8-sig"
+) -> Iterator[Question]:
+    return questions(Corpus(paths, ReadOptions(encoding=encoding)))
+
+
+def questions(corpus: Corpus) -> Iterator[Question]:
+    for source in corpus.sources():
+        values = parquet_rows(source)[0] if source.suffix == ".parquet" else json_values(source)
+        for record in records(source, values):
+            if isinstance(record, InputError):
+                raise record
+            try:
+                yield from _in_record(record)
+            except (KeyError, TypeError, ValueError) as error:
+                raise record.error(
+                    f"not in SQuAD's format (at {first_line(error)}). See docs/tasks.md."
+                ) from None
+        source.report()
+
+
+def _in_record(record: Record) -> Iterator[Question]:
+    fields = record.fields
+    if "data" not in fields:
+        yield _question(record, fields["context"], fields)
+    for article in fields.get("data", ()):
+        for paragraph in article["paragraphs"]:
+            yield from (_question(record, paragraph["context"], one) for one in paragraph["qas"])
+
+
+def _question(record: Record, text: str, fields: dict[str, Any]) -> Question:
+    place, given = f"{record.place}, question {fields.get('id', '')}".rstrip(), fields["answers"]
+    if not isinstance(text, str) or not isinstance(fields["question"], str):
+        raise TypeError("a context or question that is not text")
+    if isinstance(given, dict):
+        given = [
+            {"text": t, "answer_start": s}
+            for t, s in zip(given["text"], given["answer_start"], strict=True)
+        ]
+    spans = [
+        record.span(
+            one["answer_start"], one["answer_start"] + len(one["text"]), "answer", one["text"]
+        )
+        for one in given
+    ]
+    # One at a time, since a question's answers may overlap.
+    answers = [
+        (e.start, e.end)
+        for span in spans
+        for e in checked_entities(record.source, place, text, [span])
+    ]
+    if not answers:
+        raise InputError(
+            f"{place}: there is no answer. Remove it: as in SQuAD 1.1, every question needs one."
+        )
+    return Question(text, fields["question"], tuple(answers), fields.get("id"))

@@ -1,0 +1,1 @@
+"""What to mask, and the files that come back masked."""

@@ -1,0 +1,83 @@
+"""Tagged text as one self-contained HTML page. The reports and the server share these parts."""
+
+import base64
+import hashlib
+import html
+from collections.abc import Iterable
+from importlib.resources import files
+from typing import TextIO
+
+from widener.document import Document, Entity
+from widener.reports.highlight import Palette, printable, stretches
+
+FILTERS = """<form id="filters" aria-label="Filters"><span id="labels"></span>
+<label>Confidence from <input id="least" type="range" min="0" max="1" step="0.01" value="0">
+<output id="least-shown">0.00</output></label><output id="n-shown"></output></form>
+"""
+CLOSING = "</main></body></html>\n"
+
+
+def escape(value: object) -> str:
+    return html.escape(printable(str(value)))
+
+
+def asset(name: str, package: str = "widener.reports") -> str:
+    return files(package).joinpath(name).read_text("utf-8")
+
+
+def opening(title: str, script: str = "", *, connect: bool = False) -> str:
+    """The page up to its content. Its policy lets only our own style and script work."""
+    style, script = asset("page.css"), asset("page.js") + script
+    hashes = [
+        base64.b64encode(hashlib.sha256(part.encode()).digest()).decode()
+        for part in (style, script)
+    ]
+    policy = (
+        f"default-src 'none'; style-src 'sha256-{hashes[0]}'; script-src 'sha256-{hashes[1]}'; "
+        "img-src data:"
+    )
+    policy += "; connect-src 'self'" * connect
+    return f"""<!doctype html>
+<html lang="en"><head><meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,"><title>{escape(title)}</title>
+<style>{style}</style><script type="module">{script}</script></head>
+<body><main><h1>{escape(title)}</h1>
+"""
+
+
+def mark(entity: Entity, palette: Palette) -> str:
+    notes = [entity.label]
+    if entity.score is not None:
+        notes.append(f"score {entity.score:.2f}")
+    if entity.votes and entity.agreement is not None:
+        notes.append(f"{round(entity.agreement * entity.votes)} of {entity.votes} votes")
+    score = "" if entity.score is None else f' data-score="{entity.score}"'
+    note = escape(", ".join(notes))
+    return (
+        f'<mark class="c{palette[entity.label]}" tabindex="0" '
+        f'data-label="{escape(entity.label)}"{score} '
+        f'data-note="{note}" aria-description="{note}">{escape(entity.text)}</mark>'
+    )
+
+
+def marked(document: Document, palette: Palette) -> str:
+    return "".join(
+        mark(entity, palette) if entity else escape(text) for text, entity in stretches(document)
+    )
+
+
+def article(document: Document, palette: Palette) -> str:
+    heading = "" if document.id is None else f"<h2>{escape(document.id)}</h2>"
+    return (
+        f'<article>{heading}<div class="text" '
+        f'dir="auto">{marked(document, palette)}</div></article>\n'
+    )
+
+
+def write_page(documents: Iterable[Document], file: TextIO) -> None:
+    palette = Palette()
+    file.write(opening("Entities") + FILTERS)
+    file.writelines(article(document, palette) for document in documents)
+    file.write(CLOSING)
