@@ -11,6 +11,7 @@ from widener.document import Document
 from widener.errors import InputError, UsageError, WidenerError, warn
 from widener.files.atomic import sole_writer, text_output
 from widener.files.json_values import to_json
+from widener.files.versions import check_format
 from widener.formats.corpus import JOB_FILE, Corpus, items
 from widener.models.checkpoint import find_checkpoint, read_json
 
@@ -127,11 +128,11 @@ class ShardJob:
         for partial in self.folder.glob(".widener-*.partial"):  # left by a kill
             partial.unlink()
         began = read_json(self.folder / JOB_FILE)
+        if began:
+            check_format(began.get("format"), FORMAT, self.folder)
         if not began:
             if any(file.name[0] != "." for file in self.folder.iterdir()):
                 raise WidenerError(f"{self.folder} holds other files. Give a new or empty folder.")
-        elif began.get("format") != FORMAT:
-            raise WidenerError(f"{self.folder} has format {began.get('format')}. Upgrade widener.")
         elif any(self.folder.glob("shard-*")):
             changed = [name for name in ("model", "input") if began[name] != identity[name]]
             changed += [

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from widener.errors import ModelError, check_choice
+from widener.files.versions import check_format
 from widener.models.checkpoint import SETTINGS_FILE, read_json
 from widener.options import Precision, Reading
 
@@ -25,11 +26,7 @@ class Settings:
         if not path.exists():
             return cls()
         stored = read_json(path)
-        if stored.get("format") != FORMAT:
-            raise ModelError(
-                f"{path} has format {stored.get('format')}, and this release reads {FORMAT}. "
-                "Upgrade widener."
-            )
+        check_format(stored.get("format"), FORMAT, path, ModelError)
         try:
             check_choice("precision", stored["precision"], get_args(Precision))
             reading = Reading(**stored["reading"]) if stored["reading"] else None

@@ -8,6 +8,7 @@ from typing import Any, get_args
 
 from widener.document import Document
 from widener.errors import InputError, UsageError, first_line, quote
+from widener.files.versions import check_format
 from widener.formats.corpus import read
 from widener.options import Wrap
 from widener.scoring.scores import labels_of, require_annotated
@@ -65,8 +66,7 @@ def _checked(path: Path) -> dict[str, Any]:
         stored = tomllib.loads(path.read_text("utf-8-sig"))
     except ValueError as error:
         raise InputError(f"{path} is not TOML in UTF-8 ({first_line(error)}).") from None
-    if stored.pop("format", FORMAT) != FORMAT:
-        raise InputError(f"{path} is not of format {FORMAT}. Upgrade widener.")
+    check_format(stored.pop("format", FORMAT), FORMAT, path, InputError)
     known = [field.name for field in fields(Setup)[1:]]
     for key, value in stored.items():
         if key not in known:

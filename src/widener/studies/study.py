@@ -16,6 +16,7 @@ import numpy as np
 from widener.document import Document
 from widener.errors import WidenerError, WidenerWarning
 from widener.files.atomic import sole_writer, text_output
+from widener.files.versions import check_format
 from widener.models.model import Model
 from widener.segment import Segmenter
 from widener.studies.rereading import Progress
@@ -41,8 +42,7 @@ def load(path: Path) -> dict[str, Any]:
         version = record.pop("format")
     except (ValueError, KeyError, TypeError, AttributeError):
         raise WidenerError(f"{path} is damaged. Delete it, and it is made again.") from None
-    if version != FORMAT:
-        raise WidenerError(f"{path} has format {version}. Upgrade widener.")
+    check_format(version, FORMAT, path)
     return record
 
 

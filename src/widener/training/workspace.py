@@ -10,6 +10,7 @@ from typing import Any
 
 from widener.errors import WidenerError, first_line
 from widener.files.atomic import sole_writer
+from widener.files.versions import check_format
 from widener.training.options import TrainOptions
 
 FORMAT = 1
@@ -91,8 +92,7 @@ class Workspace:
                 f"{self._checkpoint} is damaged ({first_line(error)}). "
                 "Start again with --overwrite."
             ) from error
-        if state["format"] != FORMAT:
-            raise WidenerError(f"{self._checkpoint} has format {state['format']}. Upgrade widener.")
+        check_format(state["format"], FORMAT, self._checkpoint)
         if changed := [
             name for name, value in state["identity"].items() if identity.get(name) != value
         ]:

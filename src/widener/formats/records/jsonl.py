@@ -7,6 +7,7 @@ from typing import Any, TextIO
 from widener.document import Document, Entity, Sentence
 from widener.errors import quote
 from widener.files.json_values import to_json
+from widener.files.versions import check_format
 from widener.formats.records.record import Record
 
 FORMAT = 1
@@ -45,10 +46,7 @@ def is_ours(fields: dict[str, Any]) -> bool:
 
 def from_record(record: Record) -> Document:
     fields = record.fields
-    if (version := fields.pop("format")) != FORMAT:
-        raise record.error(
-            f"the record has format {version}, and this release reads {FORMAT}. Upgrade widener."
-        )
+    check_format(fields.pop("format"), FORMAT, "the record", record.error)
     text, entities, sentences = (
         record.text("text"),
         fields.pop("entities", None),
