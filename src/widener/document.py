@@ -23,6 +23,7 @@ class Entity:
     score: float | None = None
     votes: int | None = None
     agreement: float | None = None
+    found_by: str | None = None  # "model", "pattern" or "term", where rules ran beside the model
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +58,9 @@ class Document:
     meta: Mapping[str, Any] = field(default_factory=dict)
     source: str | None = field(default=None, compare=False, repr=False)  # the file it was read from
     line: int | None = field(default=None, compare=False, repr=False)
+    nested: tuple[Entity, ...] = ()  # spans inside or across `entities`, which never overlap
+    pages: tuple[Span, ...] | None = field(default=None, repr=False)  # each one's span of the text
+    partial: bool = False  # whether words outside the entities are unknown, rather than O
 
     @classmethod
     def from_words(
