@@ -1,0 +1,35 @@
+"""Which of several overlapping finds becomes the entity."""
+
+from collections.abc import Iterable
+
+from widener.document import Entity
+
+_RANKS = {"term": 0, "pattern": 1}
+
+
+def settle(entities: Iterable[Entity]) -> tuple[tuple[Entity, ...], tuple[Entity, ...]]:
+    """Those that stay, and those that lie inside or across them, each in the text's order.
+
+    The longest span wins. Of two as long, a term beats a pattern, and a pattern the model; after
+    that, the one that is given first.
+    """
+    ranked = sorted(entities, key=lambda e: (e.start - e.end, _RANKS.get(e.found_by or "", 2)))
+    taken = bytearray(max((entity.end for entity in ranked), default=0) + 1)
+    seen: set[tuple[int, int, str]] = set()
+    kept: list[Entity] = []
+    nested: list[Entity] = []
+    for entity in ranked:
+        start, end = entity.start, entity.end
+        if (start, end, entity.label) in seen:
+            continue
+        seen.add((start, end, entity.label))
+        if taken[start] or taken[end - 1]:  # what came before is no shorter, so it covers an end
+            nested.append(entity)
+        else:
+            taken[start:end] = b"\1" * (end - start)
+            kept.append(entity)
+    return _in_order(kept), _in_order(nested)
+
+
+def _in_order(entities: list[Entity]) -> tuple[Entity, ...]:
+    return tuple(sorted(entities, key=lambda e: (e.start, -e.end)))
