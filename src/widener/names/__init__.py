@@ -1,0 +1,1 @@
+"""Who is who: mentions grouped into names, and the index of them."""

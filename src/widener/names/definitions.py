@@ -1,0 +1,84 @@
+"""Terms that a text defines for a name: Quorix Ltd (the "Supplier"), or a bracketed acronym."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+
+import regex
+
+from widener.document import Entity, Span
+from widener.names.words import spelling
+
+_TERM = r"[\"\u201c\u2018'](?:[Tt]he\s)?(?P<term>\p{Lu}[\w\s&.-]{0,40}?),?[\"\u201d\u2019']"
+_LEAD = (
+    r"(?i:(?:the|hereinafter|hereafter|herein|referred|to|as|called|known|also|or|in|such|capacity)"
+    r"[\s,:]{1,4}){0,8}"
+)
+_DEFINITION = regex.compile(
+    rf"\(\s?{_LEAD}(?:{_TERM}(?:\sor\s{_LEAD}{_TERM})?|(?P<acronym>\p{{Lu}}[\p{{Lu}}&]{{1,7}}))\s?\)"
+    rf"|[(,]\s?(?=herei?n?after){_LEAD}(?:{_TERM}|(?P<term>\p{{Lu}}\w{{1,30}})(?=\)))"
+)
+_MEANS = regex.compile(rf"{_TERM}\s(?:means|shall\smean|refers\sto)\s(?:the\s)?")
+# What may stand between a party and its term: ", a company registered in Leeds".
+_DESCRIPTION = regex.compile(
+    r"(?i)\.?(?:,?\s++(?:an?|of|whose|having|with|as|incorporated|registered|residing|born)\s"
+    r"|\s*+\((?:company|registered|no)\b)"
+)
+_CLAUSE_END = regex.compile(r"(?r);|\n\s*\n|(?<=\p{Ll}{4}|\d)\.\s+(?=\p{Lu})")
+_NOT_PARTIES = regex.compile(
+    r"(?i)\b(?:agreement|contract|lease|deed|date|term|period|price|fee|share|property|premise"
+    r"|good|service|product|loan|note|act|plan|project|site|claim|transaction|partie)s?$"
+)
+_MAX_DESCRIPTION = 400  # characters
+
+
+def definitions(
+    text: str, entities: Sequence[Entity], parties: Sequence[bool]
+) -> dict[str, tuple[int, Span]]:
+    """Each term, with the number of the entity that it stands for and the span that defines it.
+
+    `entities` are in the text's order, and `parties` says which are people or organisations.
+    """
+    found: dict[str, tuple[int, Span]] = {}
+    disputed = set()
+    for term, i, span in _definitions(text, entities, parties):
+        term = spelling(term)
+        if entities[found.setdefault(term, (i, span))[0]].text.lower() != entities[i].text.lower():
+            disputed.add(term)
+    return {
+        term: one
+        for term, one in found.items()
+        if term not in disputed and not _NOT_PARTIES.search(term)
+    }
+
+
+def _definitions(
+    text: str, entities: Sequence[Entity], parties: Sequence[bool]
+) -> Iterator[tuple[str, int, Span]]:
+    starts = [entity.start for entity in entities]
+    previous = 0
+    for match in _DEFINITION.finditer(text):
+        at = match.start()
+        since, previous = max(previous, at - _MAX_DESCRIPTION), match.end()
+        if clause_end := _CLAUSE_END.search(text, since, at):
+            since = clause_end.end()
+        before = range(bisect_left(starts, since), bisect_right(starts, at))
+        beside = [i for i in before[-1:] if not text[entities[i].end : at].strip(" .,\r\n")]
+        if acronym := match["acronym"]:
+            for i in beside:
+                if _abbreviates(acronym, entities[i].text):
+                    yield acronym, i, match.span()
+            continue
+        described = [i for i in before if _DESCRIPTION.match(text, entities[i].end)]
+        for i in [i for i in described + beside if parties[i]][:1]:
+            yield from ((term, i, match.span()) for term in match.captures("term"))
+    for match in _MEANS.finditer(text) if "mean" in text or "refers" in text else ():
+        i = bisect_left(starts, match.end())
+        if starts[i : i + 1] == [match.end()] and parties[i]:
+            yield match["term"], i, match.span()
+
+
+def _abbreviates(acronym: str, name: str) -> bool:
+    """Whether its letters come in the name in order. "Ilsa Brenmark (UK)" defines nothing."""
+    letters = iter(name.upper().removeprefix("THE "))
+    wanted = acronym.replace("&", "")
+    return next(letters, "") == wanted[0] and all(one in letters for one in wanted[1:])

@@ -1,0 +1,129 @@
+"""Mentions grouped into names: first inside each document, and then across them."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+from widener.document import Document, Entity
+from widener.names.definitions import definitions
+from widener.names.people import parse_person, title_before
+from widener.names.person_links import link_people
+from widener.names.things import link_things, parse_thing
+from widener.names.values import VALUE_LABELS, plain_value
+from widener.names.words import spelling, without_possessive
+
+_KINDS = dict.fromkeys(["PER", "PERS", "PERSON", "PERSON NAME", "NAME"], "PER")
+_KINDS |= dict.fromkeys(["ORG", "ORGANIZATION", "ORGANISATION", "COMPANY", "CORPORATION"], "ORG")
+
+Form = tuple[str, Any]  # a kind, and a Person, a Thing or a value
+
+
+def kind_of(label: str) -> str:
+    """PER for any label of people, ORG for any of organisations, and else the label."""
+    return _KINDS.get(label.upper(), label)
+
+
+def kinds(document: Document) -> list[str]:
+    """Each entity's kind. A term that the model read as a person is grouped as one."""
+    beneath = {
+        (one.start, one.end): one.label for one in document.nested if one.found_by == "model"
+    }
+    return [
+        kind_of(beneath.get((e.start, e.end), e.label) if e.found_by == "term" else e.label)
+        for e in document.entities or ()
+    ]
+
+
+def defined_terms(document: Document) -> dict[str, tuple[int, tuple[int, int]]]:
+    """Each term that the text defines, with its entity's number and the definition's span."""
+    entities, own = document.entities or (), kinds(document)
+    order = sorted(range(len(entities)), key=lambda i: entities[i].start)
+    found = definitions(
+        document.text, [entities[i] for i in order], [own[i] in ("PER", "ORG") for i in order]
+    )
+    return {term: (order[i], span) for term, (i, span) in found.items()}
+
+
+class Grouper:
+    """Takes documents one at a time, and keeps none of their text."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[Form, int] = {}  # of the names as each document leaves them
+        self._documents: list[list[int]] = []
+        self.undecided: set[int] = set()  # after `groups`, those that several names would fit
+
+    def add(self, document: Document) -> None:
+        entities = document.entities or ()
+        forms = [
+            _form(document.text, entity, kind)
+            for entity, kind in zip(entities, kinds(document), strict=True)
+        ]
+        if entities and (terms := defined_terms(document)):
+            defined = {term.lower(): forms[i] for term, (i, _) in terms.items()}
+            forms = [
+                defined.get(_as_term(entity), form)
+                for entity, form in zip(entities, forms, strict=True)
+            ]
+        links = _link(dict.fromkeys(forms), nearby=True)
+        numbers = self._numbers
+        self._documents.append(
+            [numbers.setdefault(links[form] or form, len(numbers)) for form in forms]
+        )
+
+    def groups(self) -> list[list[int]]:
+        """For each document, each entity's group, numbered from 0 by first appearance."""
+        links = _link(self._numbers, nearby=False)
+        numbers: dict[tuple[Form, bool], int] = {}
+        groups = [
+            numbers.setdefault((links[form] or _bare(form), not links[form]), len(numbers))
+            for form in self._numbers
+        ]
+        self.undecided = {number for (_, undecided), number in numbers.items() if undecided}
+        return [[groups[number] for number in document] for document in self._documents]
+
+
+def group(documents: Iterable[Document]) -> list[list[int]]:
+    grouper = Grouper()
+    for document in documents:
+        grouper.add(document)
+    return grouper.groups()
+
+
+def _form(text: str, entity: Entity, kind: str) -> Form:
+    written = text[entity.start : entity.end]
+    if kind == "PER":
+        title, gender = title_before(text, entity.start)
+        person = parse_person(f"{title} {written}" if title and "," not in written else written)
+        return kind, person._replace(gender=gender) if gender and not person.gender else person
+    if kind in VALUE_LABELS:
+        return kind, plain_value(written, kind)
+    return kind, parse_thing(written, kind == "ORG")
+
+
+def _as_term(entity: Entity) -> str:
+    return without_possessive(spelling(entity.text)).lower().removeprefix("the ")
+
+
+def _bare(form: Form) -> Form:
+    """Undecided mentions that differ only in case stay together."""
+    kind, name = form
+    return form if kind == "PER" else (kind, name.words)
+
+
+def _link(forms: Collection[Form], nearby: bool) -> dict[Form, Form | None]:
+    by_kind = defaultdict(list)
+    for kind, name in forms:
+        by_kind[kind].append(name)
+    return {
+        (kind, name): None if fullest is None else (kind, fullest)
+        for kind, names in by_kind.items()
+        for name, fullest in _link_kind(kind, names, nearby).items()
+    }
+
+
+def _link_kind(kind: str, names: Sequence[Any], nearby: bool) -> dict[Any, Any]:
+    if len(names) == 1 or kind in VALUE_LABELS:
+        return {name: name for name in names}
+    return (
+        link_people(names, nearby) if kind == "PER" else link_things(names, nearby, kind == "ORG")
+    )
