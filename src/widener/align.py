@@ -23,10 +23,22 @@ class Aligned:
 def without_overlaps(entities: Iterable[Entity]) -> list[Entity]:
     """The one rule for overlaps: the span that starts first stays, and of those the longest."""
     kept: list[Entity] = []
-    for entity in sorted(entities, key=lambda e: (e.start, -e.end, e.label)):
+    for entity in sorted(entities, key=_order):
         if not kept or entity.start >= kept[-1].end:
             kept.append(entity)
     return kept
+
+
+def layers(spans: Iterable[Entity]) -> tuple[tuple[Entity, ...], tuple[Entity, ...]]:
+    """A document's `entities` and its `nested`."""
+    ordered = sorted(spans, key=_order)
+    flat = without_overlaps(ordered)
+    taken = set(map(id, flat))
+    return tuple(flat), tuple(span for span in ordered if id(span) not in taken)
+
+
+def _order(entity: Entity) -> tuple[int, int, str]:
+    return entity.start, -entity.end, entity.label
 
 
 def align(document: Document, segmenter: Segmenter) -> Aligned:

@@ -1,7 +1,9 @@
 """A text, and spans of it. Offsets count code points and the end is exclusive."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any
 
 from widener.errors import InputError
@@ -81,6 +83,15 @@ class Document:
     def words(self, sentence: Sentence) -> list[str]:
         text = self.text
         return [text[start:end] for start, end in sentence.words]
+
+    @property
+    def spans(self) -> list[Entity]:
+        """The entities and the nested spans together, in order."""
+        return sorted((*(self.entities or ()), *self.nested), key=lambda e: (e.start, -e.end))
+
+    def page(self, offset: int) -> int | None:
+        """The number, from 1, of the page that holds a place in the text."""
+        return max(bisect_right(self.pages, offset, key=itemgetter(0)), 1) if self.pages else None
 
     @property
     def place(self) -> str:

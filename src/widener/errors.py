@@ -31,6 +31,14 @@ class WidenerWarning(UserWarning):
     """Something worth knowing that did not stop the work."""
 
 
+class UnreadWarning(WidenerWarning):
+    """A file or attachment that could not be read, where the others were. Commands exit with 1."""
+
+
+def warn_unread(message: str) -> None:
+    warnings.warn(message, UnreadWarning, stacklevel=3)
+
+
 def warn(message: str) -> None:
     warnings.warn(message, WidenerWarning, stacklevel=3)
 

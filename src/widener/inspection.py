@@ -2,11 +2,14 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 from widener.align import align
 from widener.document import Document
+from widener.files.source import Source
 from widener.formats.corpus import Corpus, documents
+from widener.formats.format import Findings
 from widener.segment import Segmenter
 from widener.tags import SCHEMES, Scheme, SchemeEvidence, illegal_spans
 
@@ -18,12 +21,12 @@ def inspect(corpus: Corpus, segmenter: Segmenter) -> dict[str, Any]:
     files, illegal, repeated = [], [], []
     n_unannotated = n_off_boundary = 0
     for source in corpus.sources():
-        evidence, has_tags = SchemeEvidence(), False
+        findings, evidence, has_tags = Findings(), SchemeEvidence(), False
         # The scheme is known only at the end of the file, so faults are noted for each.
         faults: dict[Scheme, list[tuple[int | None, tuple[str, ...]]]] = {
             scheme: [] for scheme in SCHEMES
         }
-        for document in documents(source):
+        for document in _readable(corpus, source, findings):
             aligned = align(document, segmenter)
             sentences = aligned.sentences if document.sentences is None else document.sentences
             lengths["sentence"].update(len(sentence.words) for sentence in sentences)
@@ -46,7 +49,7 @@ def inspect(corpus: Corpus, segmenter: Segmenter) -> dict[str, Any]:
                             line = sentence.lines[first] if sentence.lines else document.line
                             found.append((line, tags[max(first - 1, 0) : stop]))
         files.append(
-            {"name": source.name, **source.facts}
+            {"name": source.name, **findings.facts}
             | ({"scheme": evidence.scheme} if has_tags else {})
         )
         illegal += [
@@ -66,6 +69,11 @@ def inspect(corpus: Corpus, segmenter: Segmenter) -> dict[str, Any]:
         "repeated": repeated,
         "files": files,
     }
+
+
+def _readable(corpus: Corpus, source: Source, findings: Findings) -> Iterator[Document]:
+    with corpus.forgiving(source):
+        yield from documents(source, findings)
 
 
 def _digest(document: Document) -> bytes:

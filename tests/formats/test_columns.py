@@ -143,7 +143,6 @@ def test_conllu_ranges_empty_nodes_and_spaces(file):
         ("a O\nb O\nNew York B-LOC\nc O\n", "line 3: 3 columns where other lines have 2.*tabs"),
         ("a\tO\nb\tO\nOdo\n", "line 3: 1 column where"),
         ("a O\nb B-PER\nc PER\nd O\n", "line 3: 'PER' is not a tag"),
-        ("a\tO\nb\tO\n\tB-PER\n", "line 3: .* has no word"),
         ("a DT B-NP\nb NN I-NP\n", "chunks.*--tag-column"),
         ("".join(f"{'NV'[i % 2]} w{i}x O\n" for i in range(30)), "--word-column"),
         ('sentence,word,tag\n1,",O\n1,a,O\n1,",O\n', "line 2: a quotation mark"),
@@ -155,6 +154,12 @@ def test_conllu_ranges_empty_nodes_and_spaces(file):
 def test_what_cannot_be_read_is_refused_with_its_place_and_cause(file, content, message):
     with pytest.raises(InputError, match=message):
         list(read(file("a", content)))
+
+
+def test_an_empty_word_is_passed_over_and_its_entity_stays_apart(file):
+    with pytest.warns(WidenerWarning, match="empty word passed over: 1.*line 2"):
+        (document,) = read(file("a", "Odo\tB-PER\n\tB-PER\nIlsa\tI-PER\nleft\tO\n"))
+    assert found(document) == [("Odo", "PER"), ("Ilsa", "PER")]
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])

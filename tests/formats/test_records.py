@@ -101,12 +101,11 @@ def test_rejected_and_cancelled_work_is_not_gold(file):
         ]
 
 
-def test_overlaps_follow_one_rule_and_are_counted(file):
+def test_overlaps_follow_one_rule_and_the_rest_are_nested(file):
     spans = [[8, 12, "LOC"], [0, 4, "X"], [0, 12, "ORG"]]
-    with pytest.warns(WidenerWarning, match="overlap.*: 2"):
-        assert found(*read(file("a.jsonl", jsonl({"text": "Bank of Oslo", "label": spans})))) == [
-            ("Bank of Oslo", "ORG")
-        ]
+    (document,) = read(file("a.jsonl", jsonl({"text": "Bank of Oslo", "label": spans})))
+    assert found(document) == [("Bank of Oslo", "ORG")]
+    assert [(e.text, e.label) for e in document.nested] == [("Bank", "X"), ("Oslo", "LOC")]
 
 
 def test_brat(file):
@@ -222,7 +221,7 @@ def test_a_long_array_is_read_record_by_record(file, indent):
         ("a.csv", 'id,text\n1,"Hello\n2,there\n', "line 2: not valid CSV"),
         ("a.txt.gz", "plain", "cannot be read"),
         ("a.parquet", "plain", "not readable as Parquet"),
-        ("a.pdf", "%PDF", "plain text"),
+        ("a.odt", "PK", "plain text"),
         ("a.ann", "", "a.txt: cannot be read"),
     ],
 )

@@ -24,7 +24,7 @@ def check_output(
         raise WidenerError(f"{path}: the folder {path.parent} does not exist. Create it first.")
     if not path.exists():
         return
-    if any(one and one.exists() and path.samefile(one) for one in inputs):
+    if any(one and os.path.exists(one) and path.samefile(one) for one in inputs):  # noqa: PTH110
         raise WidenerError(f"{path} is also the input. Choose another output.")
     if folder and not (path.is_dir() and not any(path.iterdir())):
         raise WidenerError(f"{path} is in use. Give a new or empty folder.")

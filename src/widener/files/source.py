@@ -1,43 +1,84 @@
-"""One input file as numbered lines, and a record of what was found in it."""
+"""One input as numbered lines or as bytes: a file, standard input or an attachment."""
 
 import gzip
 import io
+import os
 import re
 import sys
 import zlib
-from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, Self
 
 from widener.document import MAX_CHARACTERS
-from widener.errors import InputError, first_line, warn
-from widener.formats.options import ReadOptions
+from widener.errors import InputError, first_line
+from widener.files.options import ReadOptions
 
+MAX_BYTES = 500_000_000  # of a binary input that has to be held in memory
+_START_BYTES = 1024
 _HEAD_LINES = 10_000  # how much of a file its format and columns are told from
 _HEAD_CHARACTERS = 500_000
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")  # the second kind stand for undecodable bytes
 
 
+def path_name(path: Path) -> str:
+    """A path as text that any format can hold: a byte that is not UTF-8 is spelt out."""
+    return os.fsencode(path.as_posix()).decode(errors="backslashreplace")
+
+
 class Source:
-    def __init__(self, path: Path | None, options: ReadOptions) -> None:
-        """`path` is None for standard input."""
-        self.path, self.options = path, options
-        self.name = "stdin" if path is None else path.as_posix()
+    """Opened on first use, and closed by `with`. It is read once, as lines or as bytes."""
+
+    def __init__(
+        self,
+        path: Path | None,
+        options: ReadOptions,
+        *,
+        name: str | None = None,
+        data: bytes | None = None,
+    ) -> None:
+        """With no `path`, it reads `data`, or else standard input."""
+        self.path, self.options, self._data = path, options, data
+        self.name = name or ("stdin" if path is None else path_name(path))
         self.encoding = options.encoding.lower().removesuffix("-sig")
         self.has_bom = False  # brat offsets and redaction need to know
-        self.facts: dict[str, Any] = {}  # what was detected
         self.n_read = 0  # characters
-        self._counts: Counter[str] = Counter()
-        self._first_places: dict[str, str] = {}
+        self._open = ExitStack()
         self._stream = self._read()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._open.close()
+
+    def inside(self, name: str, data: bytes, encoding: str = "utf-8") -> "Source":
+        """A file that this one holds."""
+        options = replace(self.options, format=None, encoding=encoding)
+        return Source(None, options, name=name, data=data)
 
     @property
     def suffix(self) -> str:
         return Path(self.name.lower().removesuffix(".gz")).suffix
+
+    @cached_property
+    def start(self) -> bytes:
+        """The first bytes. Ask before `head`, which takes them."""
+        with self._reading():
+            if hasattr(self._raw, "peek"):
+                return bytes(self._raw.peek(_START_BYTES)[:_START_BYTES])
+            start = bytes(self._raw.read(_START_BYTES))
+            self._raw.seek(0)
+            return start
+
+    def binary(self) -> BinaryIO:
+        """The bytes as a file that can seek, at its start."""
+        self._seekable.seek(0)
+        return self._seekable
 
     @cached_property
     def head(self) -> list[str]:
@@ -58,10 +99,6 @@ class Source:
             self.n_read += len(line)
             yield number, line
 
-    def replay(self, lines: list[str]) -> None:
-        """Read these lines instead: standard input cannot be opened twice."""
-        self._stream = iter(lines)
-
     def text(self) -> str:
         text = io.StringIO(newline="")
         for number, line in self.lines():
@@ -78,7 +115,7 @@ class Source:
                 f"Name the file's encoding with --encoding ({guess}, perhaps).",
             )
 
-    def check_size(self, n_characters: int, number: int) -> None:
+    def check_size(self, n_characters: int, number: int | None) -> None:
         if n_characters > MAX_CHARACTERS:
             raise self.error(
                 number,
@@ -93,27 +130,46 @@ class Source:
     def error(self, number: int | None, problem: str) -> InputError:
         return InputError(f"{self.place(number)}: {problem}")
 
-    def count(self, what: str, place: str) -> None:
-        """Note something that was repaired or left out, for one warning at the end."""
-        self._counts[what] += 1
-        self._first_places.setdefault(what, place)
+    @cached_property
+    def _raw(self) -> Any:
+        raw: Any
+        if self.path:
+            raw = self._open.enter_context(self.path.open("rb"))
+        else:
+            raw = sys.stdin.buffer if self._data is None else io.BytesIO(self._data)
+        return gzip.GzipFile(fileobj=raw) if self.name.lower().endswith(".gz") else raw
 
-    def report(self) -> None:
-        if self._counts:
-            self.facts["notes"] = dict(self._counts)
-        for what, n in self._counts.items():
-            warn(f"{what}: {n} (first at {self._first_places[what]}).")
+    @cached_property
+    def _seekable(self) -> BinaryIO:
+        with self._reading():
+            raw: BinaryIO = self._raw
+            if raw.seekable() and not isinstance(raw, gzip.GzipFile):
+                return raw
+            held = io.BytesIO()
+            while block := raw.read(1 << 20):
+                held.write(block)
+                if held.tell() > MAX_BYTES:
+                    raise self.error(
+                        None,
+                        f"over the limit of {MAX_BYTES:,} bytes for what is piped or gzipped. "
+                        "Give the plain file.",
+                    )
+            return held
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, EOFError, zlib.error) as error:
+            cause = getattr(error, "strerror", None) or first_line(error)
+            raise self.error(None, f"cannot be read ({cause}). Check the file.") from None
 
     def _read(self) -> Iterator[str]:
         number = 0
         try:
-            with ExitStack() as stack:
-                raw: Any = sys.stdin.buffer
-                if self.path:
-                    opener = gzip.open if self.name.lower().endswith(".gz") else open
-                    raw = stack.enter_context(opener(self.path, "rb"))
-                file = io.TextIOWrapper(raw, self.encoding, "surrogateescape", newline="")
-                stack.callback(file.detach)  # or it would close standard input
+            with self._reading():
+                file = io.TextIOWrapper(self._raw, self.encoding, "surrogateescape", newline="")
+                self._open.callback(file.detach)  # or it would close standard input
                 while line := file.readline(MAX_CHARACTERS + 1):
                     number += 1
                     if len(line) > MAX_CHARACTERS:
@@ -124,6 +180,3 @@ class Source:
                         yield line
         except UnicodeError as error:
             raise self.error(number + 1, f"{first_line(error)}. Check --encoding.") from None
-        except (OSError, EOFError, zlib.error) as error:
-            cause = getattr(error, "strerror", None) or first_line(error)
-            raise self.error(None, f"cannot be read ({cause}). Check the file.") from None

@@ -1,55 +1,24 @@
 """`read`: paths to files, each file to its format's reader."""
 
 import os
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from widener.document import Document
-from widener.errors import InputError, warn
-from widener.files.json_values import from_json, json_values, opening
+from widener.errors import InputError, check_choice, warn_unread
+from widener.files.options import Offsets, ReadOptions
 from widener.files.source import Source
-from widener.formats.columns.conll import looks_like_conll, read_conll
-from widener.formats.columns.conllu import looks_like_conllu, read_conllu
-from widener.formats.documents.text import line_documents, read_text
-from widener.formats.options import InputFormat, Offsets, ReadOptions
-from widener.formats.records.brat import partner, read_brat
-from widener.formats.records.dialects import read_records
-from widener.formats.records.docbin import read_docbin
-from widener.formats.records.parquet import read_parquet
-from widener.formats.records.spreadsheet import looks_like_csv, read_csv
+from widener.formats.documents.text import line_documents
+from widener.formats.folders import JOB_FILE as JOB_FILE
+from widener.formats.folders import listing
+from widener.formats.format import Facts, Findings, Note
+from widener.formats.registry import DOCUMENTS, READERS, InputFormat, by_extension, is_unread
+from widener.formats.registry import detect as detect
 from widener.segment import Lines
 
-
-def _read_json(source: Source) -> Iterator[Document | InputError]:
-    return read_records(source, json_values(source))
-
-
-_READERS: dict[InputFormat, Callable[[Source], Iterator[Document | InputError]]] = {
-    "text": read_text,
-    "conll": read_conll,
-    "conllu": read_conllu,
-    "csv": read_csv,
-    "json": _read_json,
-    "jsonl": _read_json,
-    "brat": read_brat,
-    "parquet": read_parquet,
-    "spacy": read_docbin,
-}
-_SUFFIXES: dict[str, InputFormat] = {
-    ".json": "json",
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".ann": "brat",
-    ".parquet": "parquet",
-    ".spacy": "spacy",
-}
-JOB_FILE = ".widener-job.json"  # marks a folder of shards
-_COLUMN_SUFFIXES = (".conll", ".conllu", ".iob", ".iob2", ".bio", ".tsv")
-_NOT_TEXT = re.compile(
-    r"\.(pdf|docx?|odt|rtf|xlsx?|ods|pptx?|png|jpe?g|gif|tiff?|zip|tar|db|bin|conf)"
-)
+_MAX_DEPTH = 10  # of attachments inside attachments
 
 
 def read(
@@ -63,7 +32,10 @@ def read(
     text_field: str | None = None,
     offsets: Offsets = "auto",
 ) -> Iterator[Document]:
-    """The documents in files, folders or "-" (standard input), lazily. See docs/formats.md."""
+    """The documents in files, folders or "-" (standard input), lazily. See docs/formats.md.
+
+    A folder's file that cannot be read gives an UnreadWarning, and the others are still read.
+    """
     names = tuple(tag_names) if tag_names else None
     options = ReadOptions(
         format, encoding, lines, word_column, tag_column, names, text_field, offsets
@@ -73,146 +45,129 @@ def read(
 
 class Corpus:
     def __init__(self, paths: Sequence[str | os.PathLike[str]], options: ReadOptions) -> None:
+        check_choice("--from", options.format or "text", READERS)
         self.options = options
-        self.files = [file for path in paths for file in _files(path)]
+        self.files: list[Path | None] = []  # None is standard input
+        self.passed_over: list[Path] = []  # pictures and the like, in folders
+        self.folders: list[Path] = []
         self.source: Source | None = None  # the one being read
-        self._n_read = 0
+        self._named: set[Path | None] = set()  # the files that were given one by one
+        self._n_read = self._n_failed = 0
+        for path in paths:
+            self._add(None if path == "-" else Path(path))
+
+    def _add(self, path: Path | None) -> None:
+        if path and not path.exists():
+            raise InputError(f"{path}: no such file or folder. Check the path.")
+        if path and path.is_dir():
+            files, passed_over = listing(path)
+            self.files += files
+            self.passed_over += passed_over
+            self.folders.append(path)
+        else:
+            self.files.append(path)
+            self._named.add(path)
 
     @property
     def size(self) -> int | None:
         """In bytes, if `n_read` will come to about as much."""
-        plain = [
-            f
-            for f in self.files
-            if f and f.is_file() and f.suffix not in (".gz", ".parquet", ".spacy")
-        ]
-        return sum(file.stat().st_size for file in plain) if len(plain) == len(self.files) else None
+        size = 0
+        for file in self.files:
+            if not file or not file.is_file() or file.suffix == ".gz":
+                return None
+            if (named := by_extension(file.suffix.lower())) and named.binary:
+                return None
+            size += file.stat().st_size
+        return size
 
     @property
     def n_read(self) -> int:
         return self._n_read + (self.source.n_read if self.source else 0)
 
     def sources(self) -> Iterator[Source]:
+        self._n_failed = 0
         for file in self.files:
             self._n_read = self.n_read
-            self.source = Source(file, self.options)
-            yield self.source
+            with Source(file, self.options) as self.source:
+                yield self.source
+
+    @contextmanager
+    def forgiving(self, source: Source) -> Iterator[None]:
+        """Name a file that cannot be read and go on, if it is a folder's or a document of many."""
+        try:
+            yield
+        except InputError as error:
+            self._n_failed += 1
+            alone = source.path in self._named and by_extension(source.suffix) not in DOCUMENTS
+            if alone or self._n_failed == len(self.files):
+                raise
+            warn_unread(f"{error} The file is passed over from there.")
 
     def __iter__(self) -> Iterator[Document]:
+        for source in self.sources():
+            with self.forgiving(source):
+                yield from documents(source)
+
+    def whole(self) -> Iterator[Document]:
+        """The documents, for work that would be wrong without some: a bad file stops it."""
         for source in self.sources():
             yield from documents(source)
 
 
-def documents(source: Source) -> Iterator[Document]:
-    for item in items(source):
-        if isinstance(item, InputError):
-            raise item
-        yield item
-
-
-def items(source: Source) -> Iterator[Document | InputError]:
-    """A file's documents, with an error in place of each record that is bad by itself."""
-    source.facts["format"] = found = detect(source)
-    for item in _READERS[found](source):
-        if source.options.lines == "document" and found != "text" and isinstance(item, Document):
-            yield from line_documents(source, item)
-        else:
+def documents(source: Source, findings: Findings | None = None) -> Iterator[Document]:
+    findings = findings or Findings()
+    for item in items(source, findings):
+        if isinstance(item, Document):
             yield item
-    source.report()
+        elif READERS[findings.facts["format"]] in DOCUMENTS:  # one attachment or message of many
+            warn_unread(str(item))
+        else:
+            raise item
+
+
+def items(source: Source, findings: Findings | None = None) -> Iterator[Document | InputError]:
+    """A file's documents, with an error in place of each part that is bad by itself."""
+    findings = findings or Findings()
+    yield from _items(source, findings, depth=0)
+    findings.report()
+
+
+def _items(source: Source, findings: Findings, depth: int) -> Iterator[Document | InputError]:
+    found = detect(source)
+    assert found.read
+    findings.facts.setdefault("format", found.name)
+    for item in found.read(source):
+        if isinstance(item, Document) and source.options.lines == "document":
+            yield from [item] if found.name == "text" else line_documents(source, item)
+        elif isinstance(item, Document | InputError):
+            yield item
+        elif isinstance(item, Source):
+            yield from _attached(item, findings, depth + 1)
+        elif not (depth and isinstance(item, Facts)):
+            findings.add(item)
+
+
+def _attached(source: Source, findings: Findings, depth: int) -> Iterator[Document | InputError]:
+    if is_unread(source.suffix):
+        findings.add(Note("attachments passed over, as they are not text", source.name))
+    elif depth > _MAX_DEPTH:
+        yield source.error(None, f"attached deeper than the limit of {_MAX_DEPTH}. Save it apart.")
+    else:
+        try:
+            with source:
+                yield from _items(source, findings, depth)
+        except InputError as error:
+            yield error
 
 
 def last_two(path: str, options: ReadOptions) -> tuple[list[Document], list[Document]]:
     """The gold and predicted documents of a file in conlleval's form."""
-    file = None if path == "-" else Path(path)
-    lines = [line for _, line in Source(file, options).lines()]
-    sides = []
-    for column in (-2, -1):
-        source = Source(
-            file,
-            replace(
-                options, format="conll", word_column=options.word_column or 1, tag_column=column
-            ),
-        )
-        source.replay(lines)
-        sides.append(list(documents(source)))
-    return sides[0], sides[1]
-
-
-def detect(source: Source) -> InputFormat:
-    options, suffix = source.options, source.suffix
-    if options.format:
-        return options.format
-    if suffix in _SUFFIXES:
-        return _SUFFIXES[suffix]
-    if _NOT_TEXT.fullmatch(suffix):
-        raise source.error(
-            None, f"widener does not read {suffix} files. Save it as plain text or CSV."
-        )
-    if suffix == ".txt" and source.path and partner(source.path, ".ann").exists():
-        return "brat"
-    if opening(source).startswith(('{"', '[{"')) and not looks_like_conll(source):
-        return "jsonl"
-    if looks_like_conllu(source):
-        return "conllu"
-    if looks_like_csv(source):
-        return "csv"
-    if looks_like_conll(source):
-        return "conll"
-    if suffix == ".csv" or (suffix == ".tsv" and _has_phrases(source)):
-        return "csv"
-    return (
-        "conll"
-        if suffix in _COLUMN_SUFFIXES or options.word_column or options.tag_column
-        else "text"
+    with Source(None if path == "-" else Path(path), options) as whole:
+        data = whole.binary().read()  # standard input cannot be opened twice
+    options = replace(options, format="conll", word_column=options.word_column or 1)
+    name = whole.name.removesuffix(".gz")
+    gold, predicted = (
+        list(documents(Source(None, replace(options, tag_column=column), name=name, data=data)))
+        for column in (-2, -1)
     )
-
-
-def _has_phrases(source: Source) -> bool:
-    return any(
-        cell.count(" ") > 2
-        for line in source.head
-        if line[0] != "#"
-        for cell in line.strip().split("\t")
-    )
-
-
-def _files(path: str | os.PathLike[str]) -> list[Path | None]:
-    if path == "-":
-        return [None]
-    root = Path(path)
-    if not root.exists():
-        raise InputError(f"{root}: no such file or folder. Check the path.")
-    if not root.is_dir():
-        return [root]
-    if (root / JOB_FILE).is_file():
-        if not from_json((root / JOB_FILE).read_text("utf-8"))["finished"]:
-            warn(f"{root}: the job that writes these shards has not finished.")
-        return [*sorted(root.glob("shard-*"))]
-    files: list[Path | None] = []
-    passed_over = []
-    for folder, subfolders, names in os.walk(root, onerror=_refuse, followlinks=True):
-        subfolders[:] = sorted(
-            name for name in subfolders if name[0] != "." and not _loops(Path(folder, name))
-        )
-        for file in (Path(folder, name) for name in sorted(names) if name[0] != "."):
-            if _NOT_TEXT.fullmatch(file.suffix.lower()):
-                passed_over.append(file)
-            elif not (file.name.endswith((".ann", ".ann.gz")) and partner(file, ".txt").exists()):
-                files.append(file)
-    if passed_over:
-        warn(
-            f"files passed over, as they are not text: {len(passed_over)} (first {passed_over[0]})."
-        )
-    if not files:
-        raise InputError(f"{root}: the folder has no file to read. Check the path.")
-    return files
-
-
-def _loops(folder: Path) -> bool:
-    return folder.is_symlink() and any(
-        folder.samefile(above) for above in folder.absolute().parents
-    )
-
-
-def _refuse(error: OSError) -> None:
-    raise InputError(f"{error.filename}: cannot be read ({error.strerror}). Check its permissions.")
+    return gold, predicted

@@ -1,36 +1,7 @@
-"""The formats, and what a user may say about a file that cannot speak for itself."""
+"""Moved: see files/options.py, formats/registry.py and output.py."""
 
-from dataclasses import dataclass
-from typing import Literal, get_args
+from widener.files.options import Offsets, ReadOptions
+from widener.formats.registry import InputFormat
+from widener.output import OutputFormat
 
-from widener.errors import UsageError, check_choice, quote
-from widener.segment import Lines
-
-InputFormat = Literal["text", "conll", "conllu", "csv", "json", "jsonl", "brat", "parquet", "spacy"]
-OutputFormat = Literal[
-    "jsonl", "conll", "brat", "label-studio", "parquet", "csv", "html", "terminal"
-]
-Offsets = Literal["auto", "code-points", "utf-16"]
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    format: InputFormat | None = None
-    encoding: str = "utf-8-sig"
-    lines: Lines = "prose"
-    word_column: int | str | None = None  # counted from 1, or from -1 at the right; or a header
-    tag_column: int | str | None = None
-    tag_names: tuple[str, ...] | None = None
-    text_field: str | None = None
-    offsets: Offsets = "auto"
-
-    def __post_init__(self) -> None:
-        check_choice("--from", self.format or "text", get_args(InputFormat))
-        check_choice("--lines", self.lines, get_args(Lines))
-        check_choice("--offsets", self.offsets, get_args(Offsets))
-        try:
-            "".encode(self.encoding)
-        except LookupError:
-            raise UsageError(
-                f"--encoding {quote(self.encoding)} is unknown. Try utf-8 or cp1252."
-            ) from None
+__all__ = ["InputFormat", "Offsets", "OutputFormat", "ReadOptions"]

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from widener.errors import quote, warn
 from widener.files.source import Source
+from widener.formats.format import Facts
 from widener.tags import split_tag
 
 TAG = re.compile(r"[Oo]|[BIESLUMbieslum][-_][^\W\d].*")
@@ -39,6 +40,16 @@ class Roles:
     tag: int | None
     indexed: bool  # the first column numbers the words
     bare: bool  # tags may be labels without a prefix
+    other_tags: tuple[int, ...] = ()  # further columns of entity tags
+
+    @property
+    def facts(self) -> Facts:
+        found = {
+            "word_column": self.word + 1,
+            "tag_column": None if self.tag is None else self.tag + 1,
+        }
+        others = {"other_tag_columns": [i + 1 for i in self.other_tags]}
+        return Facts(found | others if self.other_tags else found)
 
 
 def is_header(cells: Sequence[str]) -> bool:
@@ -76,15 +87,16 @@ def find_roles(source: Source, sample: Sample, header: Sequence[str] = ()) -> Ro
     tag = _chosen(source, "--tag-column", source.options.tag_column, width, header)
     if word is None:
         word = next((i for i, name in enumerate(header) if name.lower() in _WORD_HEADERS), None)
+    others: list[int] = []
     if tag is None:
-        tag = _tag_column(
-            source, [None if i == word else kind for i, kind in enumerate(kinds)], header
-        )
+        free = [None if i == word else kind for i, kind in enumerate(kinds)]
+        tag, others = _tag_columns(source, free, header)
     if word is None:
         word = _word_column(source, sample, values, [i for i in range(width) if i != tag])
-    source.facts |= {"word_column": word + 1, "tag_column": None if tag is None else tag + 1}
     indexed = word != 0 and tag != 0 and not header and all(map(INDEX.fullmatch, values[0]))
-    return Roles(width, word, tag, indexed, tag is not None and kinds[tag] in ("bare", None))
+    return Roles(
+        width, word, tag, indexed, tag is not None and kinds[tag] in ("bare", None), tuple(others)
+    )
 
 
 def _chosen(
@@ -100,17 +112,19 @@ def _chosen(
     raise source.error(None, f"{option} is {quote(given)}. Give a number from 1 to {width}{names}.")
 
 
-def _tag_column(source: Source, kinds: Sequence[str | None], header: Sequence[str]) -> int | None:
+def _tag_columns(
+    source: Source, kinds: Sequence[str | None], header: Sequence[str]
+) -> tuple[int | None, list[int]]:
+    """The column to read, and others like it."""
     for wanted in ("entities", "bare", "outside"):
         if found := [i for i, kind in enumerate(kinds) if kind == wanted]:
             if len(found) > 1 and wanted != "outside":
-                source.facts["other_tag_columns"] = [i + 1 for i in found[1:]]
                 warn(
                     f"{source.name}: tags are read from column {found[0] + 1}; "
                     f"column {found[1] + 1} "
                     "has entity tags too. --tag-column chooses."
                 )
-            return found[0]
+            return found[0], [] if wanted == "outside" else found[1:]
     if "chunks" in kinds:
         raise source.error(
             None,
@@ -118,7 +132,7 @@ def _tag_column(source: Source, kinds: Sequence[str | None], header: Sequence[st
             "If they are entities, name the column with --tag-column.",
         )
     named = next((i for i, name in enumerate(header) if name.lower() in _TAG_HEADERS), None)
-    return len(kinds) - 1 if named is None and source.options.tag_names else named
+    return len(kinds) - 1 if named is None and source.options.tag_names else named, []
 
 
 def _word_column(

@@ -12,6 +12,7 @@ from widener.errors import InputError, plural, quote, warn
 from widener.files.source import Source
 from widener.formats.columns.column_roles import TAG, Roles, find_roles, is_header, tag_kind
 from widener.formats.columns.word_rows import DOCSTART, MARKER, NewDocument, Row, gather
+from widener.formats.format import Item
 from widener.segment import Segmenter
 from widener.tags import Scheme, span_tags, tag_spans
 
@@ -58,13 +59,14 @@ def looks_like_conll(source: Source) -> bool:
     return regular and bool(kinds & {"entities", "chunks", "outside", "bare"})
 
 
-def read_conll(source: Source) -> Iterator[Document]:
+def read_conll(source: Source) -> Iterator[Item]:
     split, sample = _sample(source)
     header = sample[0].pop(0) if sample and is_header(sample[0][0]) else []
     if not any(sample):
         sample = [[["word", "O"]]]
     roles = find_roles(source, sample, header)
-    return gather(source, _rows(source, split, roles, header), roles)
+    yield roles.facts
+    yield from gather(source, _rows(source, split, roles, header), roles)
 
 
 def _rows(

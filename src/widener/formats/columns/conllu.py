@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from widener.document import Document
 from widener.errors import quote
 from widener.files.source import Source
 from widener.formats.columns.column_roles import INDEX, TAG, Roles
 from widener.formats.columns.conll import NEW_DOCUMENT
 from widener.formats.columns.word_rows import NewDocument, Row, gather
+from widener.formats.format import Facts, Item
 from widener.tags import span_tags, split_tag
 
 _WIDTH = 10
@@ -32,7 +32,7 @@ def _features(misc: str) -> dict[str, str]:
     }
 
 
-def read_conllu(source: Source) -> Iterator[Document]:
+def read_conllu(source: Source) -> Iterator[Item]:
     keys = dict.fromkeys(
         key
         for row in _head_rows(source)
@@ -42,8 +42,10 @@ def read_conllu(source: Source) -> Iterator[Document]:
     asked = source.options.tag_column
     key = str(asked) if asked and not str(asked).lstrip("-").isdigit() else None
     key = key or next((key for key in keys if key.lower() in _KEYS), next(iter(keys), None))
-    source.facts["tag_feature"] = key
-    return gather(source, _rows(source, key), Roles(2, 0, None if key is None else 1, False, False))
+    yield Facts({"tag_feature": key})
+    yield from gather(
+        source, _rows(source, key), Roles(2, 0, None if key is None else 1, False, False)
+    )
 
 
 def _rows(source: Source, key: str | None) -> Iterator[Row]:

@@ -8,6 +8,8 @@ from widener.document import Document, DocumentBuilder
 from widener.errors import quote
 from widener.files.source import Source
 from widener.formats.columns.column_roles import TAG, Roles
+from widener.formats.format import Item, Note
+from widener.tags import continues, split_tag
 
 MARKER = re.compile(r"</?[A-Za-z][^<>]*>")
 DOCSTART = ("-DOCSTART-", "-docstart-")
@@ -18,13 +20,15 @@ class NewDocument:
     id: str | None = None
 
 
-Row = tuple[int, list[str] | NewDocument]  # a line's number and its cells; none end a sentence
+Row = tuple[int, list[str] | NewDocument | Note]  # a line's number and cells; none end a sentence
 
 
-def gather(source: Source, rows: Iterable[Row], roles: Roles) -> Iterator[Document]:
+def gather(source: Source, rows: Iterable[Row], roles: Roles) -> Iterator[Item]:
     gatherer = _Gatherer(source, roles)
     for number, cells in rows:
-        if isinstance(cells, NewDocument):
+        if isinstance(cells, Note):
+            yield cells
+        elif isinstance(cells, NewDocument):
             yield from gatherer.end_document(cells.id)
         elif not cells:
             gatherer.end_sentence()
@@ -32,6 +36,9 @@ def gather(source: Source, rows: Iterable[Row], roles: Roles) -> Iterator[Docume
             yield from gatherer.end_document()
         elif len(cells) == 1 and roles.tag is not None and MARKER.fullmatch(cells[0]):
             yield from gatherer.marker(cells[0])
+        elif len(cells) > roles.word and not cells[roles.word]:
+            yield Note("rows with an empty word passed over", source.place(number))
+            gatherer.skip(cells)
         else:
             gatherer.add(number, cells)
     yield from gatherer.end_document()
@@ -47,22 +54,33 @@ class _Gatherer:
         self._size = self._n_documents = 0
         self._id: str | None = None
         self._opener: str | None = None
+        self._opening: str | None = None
         self._known = {str(i): name for i, name in enumerate(source.options.tag_names or ())}
 
     def add(self, number: int, cells: list[str]) -> None:
         roles = self._roles
-        if len(cells) <= max(roles.word, roles.tag or 0) or not (word := cells[roles.word]):
-            missing = "tag" if len(cells) > roles.word and cells[roles.word] else "word"
+        if len(cells) <= max(roles.word, roles.tag or 0):
+            missing = "tag" if len(cells) > roles.word else "word"
             raise self._source.error(
                 number, f"{quote(' '.join(cells))} has no {missing}. Add it, or remove the line."
             )
+        word = cells[roles.word]
         if roles.tag is not None:
-            tag = cells[roles.tag]
-            self._tags.append(self._known.get(tag) or self._learn(number, tag))
+            tag = self._known.get(cells[roles.tag]) or self._learn(number, cells[roles.tag])
+            if self._opening and continues(self._opening, tag):
+                tag = self._opening
+            self._tags.append(tag)
+            self._opening = None
         self._words.append(word)
         self._lines.append(number)
         self._size += len(word) + 1
         self._source.check_size(self._size, number)
+
+    def skip(self, cells: list[str]) -> None:
+        """Leave out a row. If it opened an entity, the next word does."""
+        tag = self._roles.tag
+        if tag is not None and tag < len(cells) and split_tag(cells[tag])[0] == "B":
+            self._opening = cells[tag]
 
     def marker(self, marker: str) -> Iterator[Document]:
         """The marker that a file opens with opens each of its documents."""
@@ -78,6 +96,7 @@ class _Gatherer:
             tags = None if self._roles.tag is None else tuple(self._tags)
             self._builder.add(self._words, tags, tuple(self._lines))
             self._words, self._tags, self._lines = [], [], []
+        self._opening = None
 
     def end_document(self, next_id: str | None = None) -> Iterator[Document]:
         self.end_sentence()

@@ -1,5 +1,6 @@
 """brat standoff: a text in NAME.txt and its spans in NAME.ann."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -8,7 +9,8 @@ from pathlib import Path
 from widener.document import Document, Entity
 from widener.errors import InputError, quote
 from widener.files.source import Source
-from widener.formats.records.spans import checked_entities
+from widener.formats.format import Item, Note
+from widener.formats.records.spans import annotated
 
 _SPAN = re.compile(r"T\S*\s+(\S+) +(\d+ \d+(?:;\d+ \d+)*)(?:[\t ](.*))?")
 _OTHER = re.compile(r"[REAMN*#]\S*\s")  # relations, events, attributes, notes
@@ -18,32 +20,47 @@ def partner(path: Path, suffix: str) -> Path:
     """The other file of the pair, gzipped or not."""
     plain = path.with_name(path.name.removesuffix(".gz")).with_suffix(suffix)
     zipped = plain.with_name(f"{plain.name}.gz")
-    return zipped if zipped.exists() and not plain.exists() else plain
+    return zipped if _exists(zipped) and not _exists(plain) else plain
 
 
-def read_brat(source: Source) -> Iterator[Document]:
+def _exists(path: Path) -> bool:
+    return os.path.exists(path)  # noqa: PTH110  # Path.exists raises if the name is too long
+
+
+def has_annotations(source: Source) -> bool:
+    return source.suffix == ".txt" and bool(source.path and _exists(partner(source.path, ".ann")))
+
+
+def read_brat(source: Source) -> Iterator[Item]:
     if source.path is None:
         raise source.error(None, "brat needs two files. Give the .txt file or its folder.")
-    if source.suffix == ".ann":
-        texts, annotations = Source(partner(source.path, ".txt"), source.options), source
-    else:
-        texts, annotations = source, Source(partner(source.path, ".ann"), source.options)
-    text = texts.text()
+    is_text = source.suffix != ".ann"
+    with Source(partner(source.path, ".ann" if is_text else ".txt"), source.options) as other:
+        yield from _read_pair(source, other) if is_text else _read_pair(other, source)
+
+
+def _read_pair(texts: Source, annotations: Source) -> Iterator[Item]:
+    document = Document(texts.text(), texts.name, source=texts.name)
     spans: list[Entity] = []
     for number, line in annotations.lines():
         if match := _SPAN.fullmatch(line := line.strip()):
-            spans += _fragments(annotations, number, match, text, source)
+            spans += (fragments := _fragments(match, document.text))
+            if len(fragments) > 1:
+                yield Note(
+                    "discontinuous spans, each fragment of which is read as an entity",
+                    annotations.place(number),
+                )
         elif line and not _OTHER.match(line):
             raise annotations.error(
                 number, f"{quote(line)} is not of the form 'T1<tab>PER 0 4<tab>Ilsa'. Correct it."
             )
-    entities = checked_entities(source, annotations.name, text, spans, bom=texts.has_bom)
-    yield Document(text, texts.name, entities, source=texts.name)
+    offsets = texts.options.offsets
+    document, notes = annotated(document, spans, annotations.name, offsets, bom=texts.has_bom)
+    yield from notes
+    yield document
 
 
-def _fragments(
-    annotations: Source, number: int, match: re.Match[str], text: str, source: Source
-) -> list[Entity]:
+def _fragments(match: re.Match[str], text: str) -> list[Entity]:
     label, quotation = match[1], match[3] or ""
     offsets = [(int(start), int(end)) for start, end in map(str.split, match[2].split(";"))]
     if len(offsets) == 1:
@@ -63,11 +80,6 @@ def _fragments(
             )
         else:
             joined.append(fragment)
-    if len(joined) > 1:
-        source.count(
-            "discontinuous spans, each fragment of which is read as an entity",
-            annotations.place(number),
-        )
     return joined
 
 
@@ -81,7 +93,7 @@ def write_brat(documents: Iterable[Document], folder: Path) -> None:
         taken.add(name.lower())
         (folder / f"{name}.txt").write_text(document.text, "utf-8", newline="")
         if document.entities is not None:
-            lines = (_line(document, i, entity) for i, entity in enumerate(document.entities, 1))
+            lines = (_line(document, i, entity) for i, entity in enumerate(document.spans, 1))
             (folder / f"{name}.ann").write_text("".join(lines), "utf-8", newline="")
 
 

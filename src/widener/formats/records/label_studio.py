@@ -36,15 +36,14 @@ def from_task(record: Record) -> Document | None:
     )
     live = [one for one in given if not one.get("was_cancelled") and not one.get("skipped")]
     if given and not live:
-        record.source.count(_CANCELLED, record.place)
+        record.note(_CANCELLED)
         return None
     text = _text(record)
     if not live:
         return record.document(text, None)
     if len(live) > 1:
-        record.source.count(
-            "tasks annotated more than once, where the ground truth or else the last is used",
-            record.place,
+        record.note(
+            "tasks annotated more than once, where the ground truth or else the last is used"
         )
     chosen = max(reversed(live), key=lambda one: bool(one.get("ground_truth")))
     regions = [result for result in chosen["result"] if "start" in result.get("value", {})]
@@ -60,7 +59,7 @@ def is_minimal(fields: dict[str, Any]) -> bool:
 def from_minimal(record: Record) -> Document | None:
     fields = record.fields
     if fields.get("was_cancelled"):
-        record.source.count(_CANCELLED, record.place)
+        record.note(_CANCELLED)
         return None
     lists = [fields.pop(name) for name in list(fields) if _is_regions(fields[name])]
     annotated = bool(lists) or fields.get("annotation_id") not in (None, "")
@@ -89,7 +88,7 @@ def _text(record: Record) -> str:
 def _spans(record: Record, region: dict[str, Any], score: Any = None) -> list[Entity]:
     labels = region.get("labels", [])
     if "labels" in region and not labels:
-        record.source.count("spans without a label left out", record.place)
+        record.note("spans without a label left out")
     return [
         record.span(region["start"], region["end"], label, region.get("text"), score=score)
         for label in labels

@@ -6,16 +6,17 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from widener.document import Document
-from widener.errors import InputError, quote, warn
+from widener.errors import quote, warn
 from widener.files.json_values import json_values
+from widener.files.options import ReadOptions
 from widener.files.source import Source
-from widener.formats.corpus import Corpus, detect, documents
-from widener.formats.options import ReadOptions
-from widener.formats.records.dialects import Values, records
+from widener.formats.corpus import Corpus, documents
+from widener.formats.records.dialects import Values, whole_records
 from widener.formats.records.parquet import parquet_rows
 from widener.formats.records.record import Record
-from widener.formats.records.spreadsheet import named_rows
 from widener.formats.records.table import Table
+from widener.formats.records.text_table import named
+from widener.formats.registry import detect
 
 # The usual names of a text's field, each with that of its pair.
 _TEXTS = {
@@ -65,7 +66,7 @@ def read_labelled(
 def labelled_texts(corpus: Corpus, pair: str | None, label: str | None) -> Iterator[LabelledText]:
     asked = (corpus.options.text_field, pair, label)
     for source in corpus.sources():
-        found, names = detect(source), dict[str, list[str]]()
+        found, names = detect(source).name, dict[str, list[str]]()
         values: Values
         if found in ("json", "jsonl"):
             values = json_values(source)
@@ -81,11 +82,7 @@ def labelled_texts(corpus: Corpus, pair: str | None, label: str | None) -> Itera
         else:
             yield from (LabelledText(d.text, id=d.id, place=d.place) for d in documents(source))
             continue
-        for record in records(source, values):
-            if isinstance(record, InputError):
-                raise record
-            yield _labelled(record, asked, names)
-        source.report()
+        yield from (_labelled(record, asked, names) for record in whole_records(source, values))
 
 
 def _has_columns(source: Source) -> bool:
@@ -98,8 +95,8 @@ def _table_rows(source: Source, asked: Sequence[str | None]) -> Values:
     first = table.find_header(any)
     if first is None:
         return []
-    named = {name.lower() for name in asked if name and not name.isdigit()} or {*_TEXTS}
-    at = table.find_header(lambda row: not named.isdisjoint(map(str.lower, row)))
+    wanted = {name.lower() for name in asked if name and not name.isdigit()} or {*_TEXTS}
+    at = table.find_header(lambda row: not wanted.isdisjoint(map(str.lower, row)))
     if at is None and not (asked[0] or "").isdigit():
         raise source.error(
             None,
@@ -112,7 +109,8 @@ def _table_rows(source: Source, asked: Sequence[str | None]) -> Values:
         )
         at = first
     numbers = [f"column {i + 1}" for i in range(len(table.sample[first]))]
-    return named_rows(table, at, numbers if at is None else table.header(at))
+    names = numbers if at is None else table.header(at)
+    return named(table.rows(at, len(names)), names)
 
 
 def _heads_its_column(rows: list[list[str]], label: str | None) -> bool:

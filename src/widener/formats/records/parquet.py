@@ -9,6 +9,7 @@ from widener.document import Document
 from widener.errors import InputError, first_line, require
 from widener.files.json_values import as_json, to_json
 from widener.files.source import Source
+from widener.formats.format import Item
 from widener.formats.records.dialects import read_records
 from widener.formats.records.jsonl import to_record
 
@@ -24,10 +25,8 @@ def parquet_rows(source: Source) -> tuple[Iterator[tuple[None, Any]], dict[str, 
     def damaged(error: Exception) -> InputError:
         return source.error(None, f"not readable as Parquet ({first_line(error)}). Check the file.")
 
-    if source.path is None:
-        raise source.error(None, "Parquet cannot be read from a pipe. Give the file.")
     try:
-        file = pyarrow.parquet.ParquetFile(source.path)
+        file = pyarrow.parquet.ParquetFile(source.binary())
         metadata = file.schema_arrow.metadata or {}
         features = (
             json.loads(metadata.get(b"huggingface", "{}")).get("info", {}).get("features", {})
@@ -54,7 +53,7 @@ def parquet_rows(source: Source) -> tuple[Iterator[tuple[None, Any]], dict[str, 
     return rows(), names
 
 
-def read_parquet(source: Source) -> Iterator[Document | InputError]:
+def read_parquet(source: Source) -> Iterator[Item]:
     return read_records(source, *parquet_rows(source))
 
 
@@ -63,7 +62,9 @@ def entities_type() -> Any:
 
     whole, text, real = pa.int64(), pa.string(), pa.float64()
     span = {"start": whole, "end": whole, "label": text, "text": text}
-    return pa.list_(pa.struct(span | {"score": real, "votes": whole, "agreement": real}))
+    return pa.list_(
+        pa.struct(span | {"score": real, "votes": whole, "agreement": real, "found_by": text})
+    )
 
 
 def write_parquet(documents: Iterable[Document], file: BinaryIO) -> None:
@@ -76,6 +77,9 @@ def write_parquet(documents: Iterable[Document], file: BinaryIO) -> None:
         "id": text,
         "text": pa.large_string(),
         "entities": entities_type(),
+        "nested": entities_type(),
+        "partial": pa.bool_(),
+        "pages": pa.list_(pa.list_(whole)),
         "sentences": pa.list_(pa.list_(pa.list_(whole))),
         "meta": text,  # JSON, as its fields may differ from row to row
     }

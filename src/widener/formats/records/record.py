@@ -1,13 +1,14 @@
 """One record of a JSON, Parquet or CSV file, and the parts that every dialect needs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from widener.document import Document, Entity
 from widener.errors import InputError, quote
 from widener.files.source import Source
-from widener.formats.records.spans import checked_entities
+from widener.formats.format import Facts, Note
+from widener.formats.records.spans import annotated
 
 
 @dataclass
@@ -18,6 +19,7 @@ class Record:
     fields: dict[str, Any]
     number: int  # of the record in its file
     line: int | None
+    found: list[Note | Facts] = field(default_factory=list)
 
     @property
     def place(self) -> str:
@@ -27,6 +29,9 @@ class Record:
 
     def error(self, problem: str) -> InputError:
         return InputError(f"{self.place}: {problem}")
+
+    def note(self, what: str) -> None:
+        self.found.append(Note(what, self.place))
 
     def text(self, *defaults: str) -> str:
         asked = self.source.options.text_field
@@ -44,7 +49,7 @@ class Record:
             )
         text = self.fields.pop(names[0])
         if text is None:
-            self.source.count("records with a null text, read as empty", self.place)
+            self.note("records with a null text, read as empty")
         elif not isinstance(text, str):
             raise self.error(
                 f"the field {quote(names[0])} holds {quote(text)}, not text. Check --text-field."
@@ -61,7 +66,8 @@ class Record:
                 "Correct it."
             )
         if not isinstance(text, str | None) or not all(
-            isinstance(v, int | float | None) for v in more.values()
+            isinstance(v, (str if name == "found_by" else int | float) | None)
+            for name, v in more.items()
         ):
             raise self.error(
                 f"the span {start} to {end} has a text or score of the wrong type. Correct it."
@@ -71,12 +77,12 @@ class Record:
     def document(
         self, text: str, spans: Sequence[Entity] | None, *, exact: bool = False
     ) -> Document:
-        entities = (
-            None
-            if spans is None
-            else checked_entities(self.source, self.place, text, spans, exact=exact)
-        )
-        return self.finish(Document(text, entities=entities))
+        document = Document(text)
+        if spans is not None:
+            offsets = self.source.options.offsets
+            document, notes = annotated(document, spans, self.place, offsets, exact=exact)
+            self.found += notes
+        return self.finish(document)
 
     def finish(self, document: Document) -> Document:
         name = self.source.name

@@ -6,10 +6,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import product
 
-from widener.align import without_overlaps
-from widener.document import Entity, Span, trim
+from widener.align import layers
+from widener.document import Document, Entity, Span, trim
 from widener.errors import InputError, quote
-from widener.files.source import Source
+from widener.files.options import Offsets
+from widener.formats.format import Note
 
 # Ways of counting other than ours: what counts differently, and by how many more.
 _UTF16 = ("UTF-16 units", "[\U00010000-\U0010ffff]", 1)
@@ -24,44 +25,46 @@ _UNITS: dict[str, list[_Quirk | None]] = {
 }
 
 
-def checked_entities(
-    source: Source,
-    place: str,
-    text: str,
+def annotated(
+    document: Document,
     spans: Sequence[Entity],
+    place: str,
+    offsets: Offsets,
     *,
     exact: bool = False,
     bom: bool = False,
-) -> tuple[Entity, ...]:
-    """Entities for spans as a file gave them, with `text` as it quoted them, or empty.
+) -> tuple[Document, list[Note]]:
+    """The document with spans as a file gave them: `text` as it quoted them, or empty.
 
     `exact` says that the format counts code points, so that unquoted spans are beyond doubt.
     """
-    placed = _placed(source, place, text, spans, exact, bom)
-    entities = []
+    text = document.text
+    placed, notes = _placed(place, text, spans, offsets, exact, bom)
+    found: dict[tuple[int, int, str], Entity] = {}
     for span, (start, end) in zip(spans, placed, strict=True):
         if (trimmed := trim(text, start, end)) != (start, end):
             start, end = trimmed
-            source.count(
-                "spans trimmed of space at an end" if start < end else "blank spans left out", place
+            notes.append(
+                "spans trimmed of space at an end" if start < end else "blank spans left out"
             )
-        if start < end:
-            entities.append(replace(span, start=start, end=end, text=text[start:end]))
-    kept = without_overlaps(entities)
-    for _ in range(len(entities) - len(kept)):
-        source.count("spans left out, as they overlap an earlier or longer one", place)
-    return tuple(kept)
+        if (start, end, span.label) in found:
+            notes.append("repeated spans left out")
+        elif start < end:
+            found[start, end, span.label] = replace(
+                span, start=start, end=end, text=text[start:end]
+            )
+    entities, nested = layers(found.values())
+    return replace(document, entities=entities, nested=nested), [Note(n, place) for n in notes]
 
 
 def _placed(
-    source: Source, place: str, text: str, spans: Sequence[Entity], exact: bool, bom: bool
-) -> list[Span]:
-    offsets = source.options.offsets
+    place: str, text: str, spans: Sequence[Entity], offsets: Offsets, exact: bool, bom: bool
+) -> tuple[list[Span], list[str]]:
     given = [(span.start, span.end) for span in spans]
     quoted = any(span.text for span in spans)
     misfit = _first_misfit(text, spans, given)
     if misfit is None and offsets != "utf-16" and (quoted or exact or offsets == "code-points"):
-        return given
+        return given, []
 
     units = _UNITS[offsets]
     # Only a quotation can show that the text has lost carriage returns since it was annotated.
@@ -94,11 +97,8 @@ def _placed(
             "which way these were counted. Say so with --offsets code-points or utf-16."
         )
     ((moved, quirks),) = fitting.items()
-    if quirks:
-        source.count(
-            f"records repaired, whose offsets counted {' and '.join(q[0] for q in quirks)}", place
-        )
-    return list(moved)
+    counted = " and ".join(quirk[0] for quirk in quirks)
+    return list(moved), [f"records repaired, whose offsets counted {counted}"] if quirks else []
 
 
 def _converter(text: str, quirks: Sequence[_Quirk]) -> Callable[[int], int]:

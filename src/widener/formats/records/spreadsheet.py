@@ -18,18 +18,16 @@ from widener.formats.columns.column_roles import (
     names_words,
     tag_kind,
 )
+from widener.formats.columns.conll import looks_like_conll
 from widener.formats.columns.word_rows import NewDocument, Row, gather
+from widener.formats.format import Facts, Item, Note
 from widener.formats.records.dialects import read_records
 from widener.formats.records.table import Table
+from widener.formats.records.text_table import named, no_text_column, text_header
 
 _ENTITY_COLUMNS = ("start", "end", "label", "text", "score", "votes", "agreement")
 # What R, pandas, Excel and people put in a cell that has no value.
 _NO_VALUE = {"na", "n/a", "#n/a", "nan", "null", "none", "-"}
-
-
-def _text_header(table: Table) -> int | None:
-    wanted = (table.source.options.text_field or "text").lower()
-    return table.find_header(lambda row: wanted in map(str.lower, row))
 
 
 def looks_like_csv(source: Source) -> bool:
@@ -44,17 +42,31 @@ def looks_like_csv(source: Source) -> bool:
     at = table.find_header(is_header)
     if at is not None:
         return table.delimiter != "\t" or _column(table.header(at), "sent") is not None
-    at = _text_header(table)
+    at = text_header(table.sample, source.options)
     tabular = source.suffix in (".csv", ".tsv")
-    return tabular and at is not None and not any(map(TAG.fullmatch, table.sample[at]))
+    if tabular and at is not None and not any(map(TAG.fullmatch, table.sample[at])):
+        return True
+    phrases = any(
+        cell.count(" ") > 2
+        for line in source.head
+        if line[0] != "#"
+        for cell in line.strip().split("\t")
+    )
+    return source.suffix == ".tsv" and phrases and not looks_like_conll(source)
 
 
-def read_csv(source: Source) -> Iterator[Document | InputError]:
-    table, options = Table.of(source), source.options
+def read_csv(source: Source) -> Iterator[Item]:
+    table = Table.of(source)
+    yield Facts({"delimiter": table.delimiter})
+    yield from _read_table(table)
+
+
+def _read_table(table: Table) -> Iterator[Item]:
+    source, options = table.source, table.source.options
     first = table.find_header(any)
     if first is None:
         return iter(())
-    text_at = _text_header(table)
+    text_at = text_header(table.sample, source.options)
     word_at = table.find_header(
         lambda row: len(row) > 1 and (names_words(row) or options.word_column in row)
     )
@@ -63,19 +75,9 @@ def read_csv(source: Source) -> Iterator[Document | InputError]:
     if not options.text_field and _has_tags(table.sample[first + 1 :]):
         return _read_words(table, None if any(map(TAG.fullmatch, table.sample[first])) else first)
     if text_at is None:
-        raise source.error(
-            None,
-            f"no column {quote(options.text_field or 'text')} among "
-            f"{quote(table.header(first), 200)}. "
-            "Name the texts' with --text-field, or the words' with --word-column.",
-        )
-    return read_records(source, named_rows(table, text_at, table.header(text_at)))
-
-
-def named_rows(table: Table, header_at: int | None, names: list[str]) -> Iterator[tuple[int, Any]]:
-    for number, row in table.rows(header_at, len(names)):
-        if row:
-            yield number, row if isinstance(row, InputError) else dict(zip(names, row, strict=True))
+        raise no_text_column(source, table.sample)
+    names = table.header(text_at)
+    return read_records(source, named(table.rows(text_at, len(names)), names))
 
 
 def _has_tags(rows: list[list[str]]) -> bool:
@@ -88,7 +90,7 @@ def _column(header: list[str], part: str) -> int | None:
     return next((i for i, name in enumerate(header) if part in name.lower()), None)
 
 
-def _read_words(table: Table, header_at: int | None) -> Iterator[Document]:
+def _read_words(table: Table, header_at: int | None) -> Iterator[Item]:
     source = table.source
     header = [] if header_at is None else table.header(header_at)
     body = table.sample[0 if header_at is None else header_at + 1 :]
@@ -108,8 +110,9 @@ def _read_words(table: Table, header_at: int | None) -> Iterator[Document]:
             None,
             "nothing marks the sentences. Add a column named sentence, or an empty row after each.",
         )
-    source.facts["sentence_column"] = None if sentence is None else sentence + 1
-    return gather(source, _word_rows(table, header_at, roles, sentence, document), roles)
+    yield roles.facts
+    yield Facts({"sentence_column": None if sentence is None else sentence + 1})
+    yield from gather(source, _word_rows(table, header_at, roles, sentence, document), roles)
 
 
 def _numbers_runs(values: list[str]) -> bool:
@@ -127,6 +130,9 @@ def _word_rows(
     for number, row in table.rows(header_at, roles.width):
         if isinstance(row, InputError):
             raise row
+        if isinstance(row, Note):
+            yield number, row
+            continue
         row = [cell.strip() for cell in row]
         if not row:
             if sentence is None:
@@ -140,9 +146,12 @@ def _word_rows(
             if column is None or not row[column]:  # an empty cell goes on with the number above it
                 continue
             if row[column].lower() in _NO_VALUE:
-                table.source.count(
-                    "sentence or document numbers such as NA, read as the number above",
-                    table.source.place(number),
+                yield (
+                    number,
+                    Note(
+                        "sentence or document numbers such as NA, read as the number above",
+                        table.source.place(number),
+                    ),
                 )
             elif row[column] != current.get(column):
                 current[column] = row[column]

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from widener.document import Span
+from widener.document import Document, Span
 from widener.errors import InputError, first_line
 from widener.files.json_values import json_values
+from widener.files.options import ReadOptions
 from widener.formats.corpus import Corpus
-from widener.formats.options import ReadOptions
-from widener.formats.records.dialects import records
+from widener.formats.records.dialects import whole_records
 from widener.formats.records.parquet import parquet_rows
 from widener.formats.records.record import Record
-from widener.formats.records.spans import checked_entities
+from widener.formats.records.spans import annotated
 
 
 @dataclass(frozen=True)
@@ -33,16 +33,13 @@ def read_questions(
 def questions(corpus: Corpus) -> Iterator[Question]:
     for source in corpus.sources():
         values = parquet_rows(source)[0] if source.suffix == ".parquet" else json_values(source)
-        for record in records(source, values):
-            if isinstance(record, InputError):
-                raise record
+        for record in whole_records(source, values):
             try:
                 yield from _in_record(record)
             except (KeyError, TypeError, ValueError) as error:
                 raise record.error(
                     f"not in SQuAD's format (at {first_line(error)}). See docs/tasks.md."
                 ) from None
-        source.report()
 
 
 def _in_record(record: Record) -> Iterator[Question]:
@@ -70,11 +67,11 @@ def _question(record: Record, text: str, fields: dict[str, Any]) -> Question:
         for one in given
     ]
     # One at a time, since a question's answers may overlap.
-    answers = [
-        (e.start, e.end)
-        for span in spans
-        for e in checked_entities(record.source, place, text, [span])
-    ]
+    answers = []
+    for span in spans:
+        found, notes = annotated(Document(text), [span], place, record.source.options.offsets)
+        answers += [(entity.start, entity.end) for entity in found.spans]
+        record.found += notes
     if not answers:
         raise InputError(
             f"{place}: there is no answer. Remove it: as in SQuAD 1.1, every question needs one."

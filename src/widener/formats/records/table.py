@@ -10,8 +10,9 @@ from typing import Any
 from widener.document import MAX_CHARACTERS
 from widener.errors import InputError, quote
 from widener.files.source import Source
+from widener.formats.format import Note
+from widener.formats.records.text_table import body, column_names, find_header
 
-_TITLE_ROWS = 20  # how far down a header may be
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
@@ -54,51 +55,32 @@ class Table:
         return n_rows, width or self.delimiter == ","
 
     def find_header(self, is_header: Callable[[list[str]], bool]) -> int | None:
-        """The index of the header among the first rows, below any title."""
-        rows = enumerate(self.sample[:_TITLE_ROWS])
-        return next((i for i, row in rows if is_header([cell.strip() for cell in row])), None)
+        return find_header(self.sample, is_header)
 
     def header(self, index: int) -> list[str]:
-        names = [cell.strip() for cell in self.sample[index]]
-        while (
-            names
-            and not names[-1]
-            and not any(len(r) >= len(names) and r[len(names) - 1] for r in self.sample)
-        ):
-            names.pop()
-        return [
-            name if name and name not in names[:i] else f"column {i + 1}"
-            for i, name in enumerate(names)
-        ]
+        return column_names(self.sample, index)
 
     def rows(
         self, header_at: int | None, width: int
-    ) -> Iterator[tuple[int, list[str] | InputError]]:
+    ) -> Iterator[tuple[int, list[str] | InputError | Note]]:
         """The rows below the header, with their lines. An empty row has no cells."""
-        source = self.source
-        source.facts["delimiter"] = self.delimiter
+        hint = f"Quote a cell that holds {quote(self.delimiter)}."
+        return body(self.source, self.all_rows(), header_at, width, hint)
+
+    def all_rows(self) -> Iterator[tuple[int, list[str]]]:
         quoting: Any = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
         reader = csv.reader(
-            (line for _, line in source.lines()),
+            (line for _, line in self.source.lines()),
             delimiter=self.delimiter,
             quoting=quoting,
             strict=True,
         )
         number = 1
         try:
-            for i, row in enumerate(reader):
-                filled = any(map(str.strip, row))
-                if header_at is not None and i <= header_at:
-                    if filled and i < header_at and not row[0].startswith("sep="):
-                        source.count("rows above the header passed over", source.place(number))
-                elif filled and (len(row) < width or any(map(str.strip, row[width:]))):
-                    fix = f"Quote a cell that holds {quote(self.delimiter)}."
-                    problem = f"{len(row)} cells where there should be {width}. {fix}"
-                    yield number, source.error(number, problem).about(row)
-                else:
-                    yield number, row[:width] if filled else []
+            for row in reader:
+                yield number, row
                 number = reader.line_num + 1
         except csv.Error as error:
-            raise source.error(
+            raise self.source.error(
                 number, f'not valid CSV ({error}). Write a quotation mark as "" inside quotes.'
             ) from None

@@ -1,0 +1,31 @@
+"""What a user may say about a file that cannot speak for itself."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from widener.errors import UsageError, check_choice, quote
+from widener.segment import Lines
+
+Offsets = Literal["auto", "code-points", "utf-16"]
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    format: str | None = None
+    encoding: str = "utf-8-sig"
+    lines: Lines = "prose"
+    word_column: int | str | None = None  # counted from 1, or from -1 at the right; or a header
+    tag_column: int | str | None = None
+    tag_names: tuple[str, ...] | None = None
+    text_field: str | None = None
+    offsets: Offsets = "auto"
+
+    def __post_init__(self) -> None:
+        check_choice("--lines", self.lines, get_args(Lines))
+        check_choice("--offsets", self.offsets, get_args(Offsets))
+        try:
+            "".encode(self.encoding)
+        except LookupError:
+            raise UsageError(
+                f"--encoding {quote(self.encoding)} is unknown. Try utf-8 or cp1252."
+            ) from None

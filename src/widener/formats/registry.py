@@ -1,0 +1,106 @@
+"""Every format. `--from`, `--to`, folders and the tables of docs/formats.md follow from this."""
+
+import re
+from typing import TYPE_CHECKING, Literal
+
+from widener.errors import check_choice
+from widener.files.source import Source
+from widener.formats import documents
+from widener.formats.columns import conll, conllu
+from widener.formats.documents import text
+from widener.formats.format import Format
+from widener.formats.records import (
+    brat,
+    dialects,
+    docbin,
+    jsonl,
+    label_studio,
+    parquet,
+    spreadsheet,
+)
+
+DOCUMENTS: tuple[Format, ...] = getattr(documents, "FORMATS", ())
+
+# Of those that have an extension, or that recognise a file, the first takes it.
+FORMATS = (
+    *DOCUMENTS,
+    Format(
+        "parquet",
+        (".parquet",),
+        read=parquet.read_parquet,
+        write=parquet.write_parquet,
+        binary=True,
+        extra=("pyarrow", "parquet"),
+    ),
+    Format("spacy", (".spacy",), read=docbin.read_docbin, binary=True),
+    Format(
+        "brat", (".ann",), brat.has_annotations, brat.read_brat, brat.write_brat, target="folder"
+    ),
+    Format(
+        "jsonl",
+        (".jsonl", ".ndjson"),
+        dialects.looks_like_json,
+        dialects.read_json,
+        jsonl.write_jsonl,
+    ),
+    Format("json", (".json",), read=dialects.read_json),
+    Format("label-studio", (".json",), write=label_studio.write_label_studio),
+    Format("conllu", (".conllu",), conllu.looks_like_conllu, conllu.read_conllu, loose=True),
+    Format(
+        "csv",
+        (".csv",),
+        spreadsheet.looks_like_csv,
+        spreadsheet.read_csv,
+        spreadsheet.write_csv,
+        loose=True,
+        encoding="utf-8-sig",  # without the mark, Excel reads it in a legacy encoding
+    ),
+    Format(
+        "conll",
+        (".conll", ".tsv", ".iob", ".iob2", ".bio"),
+        conll.looks_like_conll,
+        conll.read_conll,
+        conll.write_conll,
+        takes=("scheme", "segmenter"),
+        loose=True,
+    ),
+    Format("text", (".txt",), read=text.read_text, loose=True),
+)
+READERS = {one.name: one for one in FORMATS if one.read}
+
+if TYPE_CHECKING:
+    InputFormat = str
+else:
+    InputFormat = Literal[tuple(READERS)]
+
+_NOT_TEXT = re.compile(
+    r"\.(pdf|docx?|odt|rtf|xlsx?|ods|pptx?|msg|png|jpe?g|gif|tiff?|bmp|webp|heic|ico|mp[34]|wav|mov"
+    r"|zip|tar|tgz|7z|rar|db|bin|exe|p7s|conf)"
+)
+
+
+def by_extension(suffix: str) -> Format | None:
+    return next((one for one in READERS.values() if suffix in one.extensions), None)
+
+
+def is_unread(suffix: str) -> bool:
+    """Whether files with this extension hold no text that widener can reach."""
+    return bool(_NOT_TEXT.fullmatch(suffix)) and not by_extension(suffix)
+
+
+def detect(source: Source) -> Format:
+    options, named = source.options, by_extension(source.suffix)
+    if options.format:
+        check_choice("--from", options.format, READERS)
+        return READERS[options.format]
+    if named and not named.loose:
+        return named
+    if is_unread(source.suffix):
+        raise source.error(
+            None, f"widener does not read {source.suffix} files. Save it as plain text or CSV."
+        )
+    if found := next((f for f in READERS.values() if f.recognise and f.recognise(source)), None):
+        return found
+    if named and named.name != "text":
+        return named
+    return READERS["conll" if options.word_column or options.tag_column else "text"]
