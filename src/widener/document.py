@@ -63,6 +63,8 @@ class Document:
     nested: tuple[Entity, ...] = ()  # spans inside or across `entities`, which never overlap
     pages: tuple[Span, ...] | None = field(default=None, repr=False)  # each one's span of the text
     partial: bool = False  # whether words outside the entities are unknown, rather than O
+    # Those that its tagger could have given. Not stored.
+    labels: tuple[str, ...] | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def from_words(
