@@ -2,13 +2,61 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Annotated, Any
 from xml.etree import ElementTree
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, Field
 
 from widener.document import Document
 from widener.errors import InputError, quote
 from widener.formats.records.label_studio import prediction
+from widener.server.guard import Guard
+from widener.server.work import Checkpoint, reply, work_router
 from widener.tagger import Tagger
+
+_MAX_NAME = 200  # characters: every entity of a reply repeats the project's names
+
+
+class Setup(BaseModel):
+    config: str | None = Field(None, alias="schema")
+
+
+class Task(BaseModel):
+    data: dict[str, Any]
+
+
+class Tasks(BaseModel):
+    tasks: Annotated[list[Task], Field(fail_fast=True)]
+    label_config: str | None = None
+
+
+class Version(BaseModel):
+    model_version: str
+
+
+class Predictions(Version):
+    results: list[dict[str, Any]]
+
+
+def routes(tagger: Tagger, model_name: str, guard: Guard) -> APIRouter:
+    router = work_router(guard, guard.max_bytes)
+    version = {"model_version": model_name}
+
+    @router.post("/setup", response_model=Version)
+    def setup(body: Setup) -> Response:
+        """Check that the project has a label that the model can give."""
+        Project.parse(body.config, tagger.labels)
+        return reply(version)
+
+    @router.post("/predict", response_model=Predictions)
+    def predict(body: Tasks, checkpoint: Checkpoint) -> Response:
+        """A prediction for each task, in the project's own names."""
+        project = Project.parse(body.label_config, tagger.labels)
+        tagged = tagger.tag_many([project.text(task) for task in body.tasks], progress=checkpoint)
+        return reply({"results": [project.predicted(one) | version for one in tagged]} | version)
+
+    return router
 
 
 @dataclass(frozen=True)
@@ -20,11 +68,15 @@ class Project:
     text_field: str = "text"
     labels: dict[str, str] = field(default_factory=dict)  # the model's to the project's
 
+    def __post_init__(self) -> None:
+        if max(map(len, (self.from_name, self.to_name, *self.labels.values()))) > _MAX_NAME:
+            raise InputError(f"The labelling config has a name of over {_MAX_NAME} characters.")
+
     @classmethod
-    def parse(cls, config: Any, model_labels: Sequence[str]) -> "Project":
+    def parse(cls, config: str | None, model_labels: Sequence[str]) -> "Project":
         if not config:
             return cls(labels={label: label for label in model_labels})
-        if not isinstance(config, str) or "<!DOCTYPE" in config:
+        if "<!DOCTYPE" in config:
             raise InputError("The labelling config must be plain XML.")
         try:
             root = ElementTree.fromstring(config)
@@ -33,9 +85,14 @@ class Project:
         fields = {text.get("name"): text.get("value", "") for text in root.iter("Text")}
         for control in root.iter("Labels"):
             offered = {
-                name.strip().casefold(): label.get("value", "")
+                # Label Studio stores a label under its alias, where it has one.
+                name.strip().casefold(): label.get("alias") or label.get("value", "")
                 for label in control.iter("Label")
-                for name in (label.get("value", ""), *label.get("predicted_values", "").split(","))
+                for name in (
+                    label.get("value", ""),
+                    label.get("alias", ""),
+                    *label.get("predicted_values", "").split(","),
+                )
             }
             labels = {
                 label: offered[label.casefold()]
@@ -50,11 +107,9 @@ class Project:
             'Add them, or map them: <Label value="Person" predicted_values="PER"/>.'
         )
 
-    def text(self, task: Any) -> str:
-        data = task.get("data") if isinstance(task, dict) else None
-        data = data if isinstance(data, dict) else {}
+    def text(self, task: Task) -> str:
         # Label Studio gives this name to a text that was imported from a plain file.
-        text = data.get(self.text_field, data.get("$undefined$"))
+        text = task.data.get(self.text_field, task.data.get("$undefined$"))
         if not isinstance(text, str):
             raise InputError(f"A task has no text under data[{quote(self.text_field)}].")
         return text
@@ -63,17 +118,3 @@ class Project:
         entities = (e for e in document.entities or () if e.label in self.labels)
         renamed = tuple(replace(entity, label=self.labels[entity.label]) for entity in entities)
         return prediction(replace(document, entities=renamed), self.from_name, self.to_name)
-
-
-def setup(tagger: Tagger, body: Any, version: str) -> dict[str, Any]:
-    Project.parse(body.get("schema") if isinstance(body, dict) else None, tagger.labels)
-    return {"model_version": version}
-
-
-def predict(tagger: Tagger, body: Any, version: str) -> dict[str, Any]:
-    if not isinstance(body, dict) or not isinstance(body.get("tasks"), list):
-        raise InputError('Send {"tasks": [{"data": {"text": ...}}]}.')
-    project = Project.parse(body.get("label_config"), tagger.labels)
-    tagged = tagger.tag_many([project.text(task) for task in body["tasks"]])
-    named = {"model_version": version}
-    return {"results": [project.predicted(document) | named for document in tagged]} | named
