@@ -7,6 +7,7 @@ FOUND = {
         "ilsa.brenmark@example.org",
         "Petra.Halvorix+court@mail.example.co.uk",
         "o'varnick@example.com",
+        "odo.var...@example.com",
         "renée@exämple.fr",
     ],
     "URL": [
@@ -127,6 +128,7 @@ def test_a_value_is_found_whole_wherever_it_stands(label, value):
         "$1,234,567.89 or 1 234 567 890, 1990-1995, 3.14159265358, ISBN 0-306-40615-2, +12.5 10",
         "order 1234567890 at 1700000000000",
         "2 hours down the road, the 1996 Supreme Court ruling",
+        "won 15-7\nTobin Hill, and in March 12,000 came",
     ],
 )
 def test_look_alikes_are_left(text):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from widener.document import Span
-from widener.rules.shapes import DASH, GAP, any_of, shape
+from widener.rules.shapes import DASH, GAP, SPACE, any_of, shape
 
 _BREAK = rf"(?: ?,{GAP}?|{GAP})"
 _NAME = r"(?:(?:St|Mt|Ft|[NSEW])\.|\p{Lu}[\p{L}\p{M}'\u2019\-]{0,24}+|\d{1,3}(?i:st|nd|rd|th)\b)"
@@ -56,7 +56,8 @@ _REST = rf"(?:\.?{_BREAK}{_UNIT}){{0,2}}(?:{_TO_CODE}|{_CODE_AND_TOWN}|{_TO_PLAI
 
 _FORMS = [
     rf"(?:{_UNIT}{_BREAK}){{0,2}}(?:"
-    rf"{_NUMBER},?{GAP}(?!{_COURT})(?:{_NAME}{GAP}){{1,4}}{_STREET}{_COMPASS}{_REST}"
+    rf"{_NUMBER},?(?:{SPACE}|{GAP}(?=(?:{_NAME} ){{1,4}}(?i:{_STREETS})))"  # not a list of scores
+    rf"(?!{_COURT})(?:{_NAME}{GAP}){{1,4}}{_STREET}{_COMPASS}{_REST}"
     rf"|{_NUMBER} (?:{_LOWER_NAME} ){{1,2}}(?:street|road|avenue|lane)\b{_REST}"
     rf"|{_NUMBER},? {_NAME}(?: {_NAME}){{0,3}}(?:{_BREAK}{_UNIT})?{_TO_CODE})",
     rf"{_NUMBER}(?: bis)?,? (?i:rue|avenue|boulevard|place|quai|chemin|impasse|allée)"

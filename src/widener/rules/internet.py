@@ -11,7 +11,7 @@ _MAILBOX = rf"[{WORD}.'\u2019%+\-]"
 _EMAIL = shape(
     rf"(?:\G|(?<!{_MAILBOX}))(?P<mailbox>{_MAILBOX}++)@{_HOST}(?:xn--\w{{1,59}}|[{WORD}--\d_]{{2,24}}+)"
 )
-_NOT_MAILBOX = shape(r"(?:.*(?:\.\.|--))?[.'\u2019\-]*+")
+_NOT_MAILBOX = shape(r"(?:.*(?:\.\.|--)(?=\w))?[.'\u2019\-]*+")
 
 # Without a scheme or a path, "notes.py" and "the end.It" must not pass for sites.
 _DOMAINS = any_of(
