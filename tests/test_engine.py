@@ -6,9 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.helpers import found
-from tests.tiny import Lexicon, engine
+from tests.tiny import TAGS, Lexicon, engine, wordpiece
 from widener import Document
 from widener.context.decoding import TagSet
+from widener.context.entities import decide
+from widener.engine import Engine
+from widener.models.model import Model
+from widener.options import Reading
 
 METHODS = ["single", "first", "cmv", "cmv-sum", "position", "packed"]
 
@@ -113,5 +117,87 @@ def test_a_model_may_have_any_tag_scheme(written):
     encoder.logits = lambda _: (
         9.0 * np.eye(len(tags))[[tags.index(t) for t in ["O", *written.split(), "O"]]]
     )
-    tagged = replace(engine(encoder), tagset=TagSet(tags)).tag_many([Document("a b c the")])
+    tagset = TagSet(tags, iob1=written.startswith("I-"))
+    tagged = replace(engine(encoder), tagset=tagset).tag_many([Document("a b c the")])
     assert found(*tagged) == [("a b", "PER"), ("the", "LOC")]
+
+
+class Table(Lexicon):
+    """Gives each word its listed probabilities of O, B-PER, I-PER, B-ORG and I-ORG."""
+
+    def __init__(self, **rows):
+        super().__init__()
+        self.table = np.tile([1.0, 1e-6, 1e-6, 1e-6, 1e-6], (wordpiece().get_vocab_size(), 1))
+        for word, row in rows.items():
+            self.table[wordpiece().token_to_id(word)] = np.array(row) + 1e-6
+
+    def logits(self, ids):
+        return np.log(self.table[ids])
+
+
+@pytest.mark.parametrize(
+    ("usual", "expected"), [([0, 0, 1, 0, 0], [("Odo", "PER")]), ([0, 1, 0, 0, 0], [])]
+)
+def test_iob1_is_decided_for_the_model_and_not_for_each_document(tiny, usual, expected):
+    encoder = Table(Ilsa=usual, Tern=usual, Odo=[0.3, 0, 0.7, 0, 0])
+    reader = Engine.of(Model.find(tiny("bert"), "tag"), encoder, Reading(window=64))
+    for others in ([], [["Ilsa"]] * 5):
+        (tagged,) = reader.tag_many([Document.from_words([["we", "saw", "Odo"], *others])])
+        assert [entity for entity in found(tagged) if "Odo" in entity] == expected
+
+
+def test_viterbi_mends_an_entity_whose_label_changes():
+    encoder = Table(Ilsa=[0, 0.9, 0, 0.1, 0], Odo=[0, 0, 0.4, 0, 0.6])
+    assert found(tag(Document("Ilsa Odo"), encoder)) == [("Ilsa Odo", "PER")]
+    assert len(found(tag(Document("Ilsa Odo"), encoder, decode="argmax"))) == 2
+
+
+def test_a_window_that_passes_share_is_one_vote():
+    # The second pass opens with the short sentence, and then falls into step with the first.
+    sentences = [["a"], ["b"], ["word"] * 6, ["Ilsa", "Brenmark", *["word"] * 4]]
+    encoder = Lexicon()
+    tagged = tag(Document.from_words(sentences), encoder, method="packed", votes=2, window=8)
+    assert [(entity.votes, entity.agreement) for entity in tagged.entities] == [(None, None)]
+    assert sum(encoder.first in window for window in encoder.windows) == 1
+
+
+def test_a_threshold_adds_doubtful_words_and_loses_nothing():
+    encoder = Table(Ilsa=[0.1, 0.9, 0, 0, 0], Odo=[0.7, 0, 0.3, 0, 0], Tern=[0.8, 0, 0, 0.2, 0])
+    reader = engine(encoder)
+    (scores,) = reader.read([Document("we saw Ilsa Odo and Tern")])
+
+    def at(threshold):
+        tagged = decide(scores, TagSet(TAGS), reader.reading, threshold)
+        return [(entity.text, entity.label, entity.score) for entity in tagged.entities]
+
+    assert at(None) == at(0.5) == at(1) == [("Ilsa", "PER", 0.9)]
+    assert at(0.25) == [("Ilsa Odo", "PER", 0.6)]
+    assert at(0.1) == [("Ilsa Odo", "PER", 0.6), ("Tern", "ORG", 0.2)]
+
+
+@pytest.mark.parametrize("emoji", ["🎉", "👩\u200d🔬", "🇩🇪", "👍🏽", "❤\ufe0f", "®"])
+def test_an_emoji_is_no_part_of_a_name(emoji):
+    encoder = Table(Ilsa=[0, 1, 0, 0, 0], **{"[UNK]": [0, 0, 1, 0, 0]})
+    assert found(tag(Document(f"we saw Ilsa {emoji} here"), encoder)) == [("Ilsa", "PER")]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_long_document_is_read_in_stretches_with_the_same_result(monkeypatch, method):
+    document = Document("We saw Ilsa Brenmark here today. Odo was here. " * 40)
+    encoder = Table(Ilsa=[0, 0.6, 0, 0.4, 0], Brenmark=[0, 0, 1, 0, 0], Odo=[0.2, 0.8, 0, 0, 0])
+    whole = tag(document, encoder, method=method, window=32, mention_vote=0.5)
+    monkeypatch.setattr("widener.engine._STRETCH_SENTENCES", 3)
+    monkeypatch.setattr("widener.engine._REQUEST_PIECES", 50)
+    assert tag(document, encoder, method=method, window=32, mention_vote=0.5) == whole
+    assert len(whole.entities) == 80
+
+
+def test_progress_can_stop_a_long_document_early():
+    def stop(n_characters):
+        if n_characters:
+            raise TimeoutError
+
+    encoder = Lexicon()
+    with pytest.raises(TimeoutError):
+        list(engine(encoder).tag_many([Document("we saw Odo . " * 10_000)], stop))
+    assert 0 < sum(map(len, encoder.windows)) < 3000

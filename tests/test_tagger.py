@@ -1,4 +1,5 @@
 import itertools
+import pickle
 import unicodedata
 from functools import cache
 
@@ -140,3 +141,23 @@ def test_context_from_a_model_not_trained_with_it_warns_once(tiny):
 def test_bad_options_are_named(tiny, options):
     with pytest.raises(UsageError, match="--" + next(iter(options)).replace("_", "-")):
         Tagger(tiny("bert"), **options)
+
+
+def test_rules_run_beside_the_model(tiny, file):
+    terms = {"CLIENT": file("clients.txt", "Kestrane Logistics\n")}
+    tagger = Tagger(tiny("bert"), terms=terms, expressions={"CASE": r"C-\d+"})
+    tagged = tagger.tag("we saw KESTRANE\nLOGISTICS today, in C-12")
+    ruled = {(e.label, e.found_by) for e in tagged.entities + tagged.nested if e.score is None}
+    assert ruled == {("CLIENT", "term"), ("CASE", "pattern")}
+    assert tagged.labels == tagger.labels == ("ORG", "PER", "CASE", "CLIENT")
+
+
+def test_a_pickled_tagger_needs_neither_its_directory_nor_its_lists(tiny, file, monkeypatch):
+    monkeypatch.chdir(tiny("bert").parent)
+    terms = file("clients.txt", "Odo Varnick\n")
+    tagger = Tagger(tiny("bert").name, decode="argmax", terms={"CLIENT": terms})
+    pickled = pickle.dumps(tagger)
+    terms.unlink()
+    monkeypatch.chdir(terms.parent)
+    text = "we saw Odo Varnick and Ilsa here today"
+    assert pickle.loads(pickled).tag(text) == tagger.tag(text)

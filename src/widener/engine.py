@@ -1,39 +1,62 @@
-"""The method end to end: sentences to windows, windows to votes, votes to entities."""
+"""Reading: documents to pieces, pieces to windows, and windows' votes to word scores."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, pairwise
+from itertools import chain, islice
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from widener.context.decoding import TagSet
-from widener.context.mentions import mention_vote
-from widener.context.pieces import Ints, Vocabulary
+from widener.context.entities import decide
+from widener.context.pieces import Ints, Pieces, Vocabulary
 from widener.context.voting import Tally
-from widener.context.windows import Window, plan
-from widener.document import Document, Entity, Sentence, check_length, trim
+from widener.context.windows import Window, distinct_windows
+from widener.context.words import WordScores
+from widener.document import Document, check_length
 from widener.models.encoder import Encoder, Input
 from widener.options import Reading
 from widener.segment import Segmenter
 
-Progress = Callable[[float], None]  # told how many more characters are done
+if TYPE_CHECKING:
+    from widener.models.model import Model
 
-_REQUEST_PIECES = 16384  # bounds the logits that are in flight for a long document
+Progress = Callable[[float], None]  # told how many more characters are done; may raise, to stop
+
+_REQUEST_PIECES = 2048  # between two reports of progress: a second or two of a core
+_STRETCH_SENTENCES = 256  # whose words are held as Python objects at once
+_PROBE = "Maria Lopez of Siemens flew from New York to Berlin , where she met Chen on Monday ."
 
 
-@dataclass(frozen=True)
-class _Job:
+class _Job(NamedTuple):
     """Documents that may see each other: one, unless windows wrap by corpus."""
 
     documents: list[Document]
-    sentences: list[tuple[Sentence, ...]]
+    ends: list[int]  # of each document, in sentences
+    spans: Ints
     sentence_starts: Ints
-    windows: Counter[Window]  # a window that two passes share is run once
     tally: Tally
 
+    def scores(self) -> Iterator[WordScores]:
+        probabilities, majority = self.tally.close()
+        for document, first, stop in zip(self.documents, [0, *self.ends], self.ends, strict=False):
+            starts = self.sentence_starts[first : stop + 1]
+            own = slice(starts[0], starts[-1])
+            yield WordScores(
+                document,
+                self.spans[own],
+                starts - starts[0],
+                probabilities[own],
+                self.tally.choices[own],
+                None if majority is None else majority[own],
+            )
 
-_Request = tuple[_Job, list[tuple[Window, list[int]]], bool]  # windows with offsets; whether last
+
+class _Request(NamedTuple):
+    job: _Job
+    windows: list[tuple[Window, list[int], int]]  # each with its slots' offsets and its repeats
+    n_characters: float  # its share of the job
+    is_last: bool
 
 
 @dataclass(frozen=True)
@@ -44,110 +67,108 @@ class Engine:
     reading: Reading
     segmenter: Segmenter = field(default_factory=Segmenter)
 
+    @classmethod
+    def of(
+        cls, model: "Model", encoder: Encoder, reading: Reading, segmenter: Segmenter | None = None
+    ) -> "Engine":
+        """The engine for a stored model."""
+        labels = model.checkpoint.labels
+        engine = cls(model.vocabulary, TagSet(labels), encoder, reading, segmenter or Segmenter())
+        # What widener trained is never IOB1.
+        if model.settings.reading is None and engine.writes_iob1():
+            return replace(engine, tagset=TagSet(labels, iob1=True))
+        return engine
+
+    def writes_iob1(self) -> bool:
+        """Asked of a fixed text, with some of the model's own words in case it knows no English."""
+        if not self.tagset.may_be_iob1:
+            return False
+        tokenizer = self.vocabulary.tokenizer
+        size = tokenizer.get_vocab_size(with_added_tokens=False)
+        own = (tokenizer.decode([i]).strip() for i in range(0, size, size // 200 + 1))
+        names = [[word] for word in own if word.isalpha() and not word.islower()][:8]
+        alone = replace(self, reading=Reading(window=self.reading.window))
+        (scores,) = alone.read([Document.from_words([_PROBE.split(), *names])])
+        return self.tagset.opens_with_i(scores.probabilities, scores.sentence_starts)
+
     def tag_many(
-        self, documents: Iterable[Document], progress: Progress | None = None
+        self,
+        documents: Iterable[Document],
+        progress: Progress | None = None,
+        threshold: float | None = None,
     ) -> Iterator[Document]:
-        for (job, windows, last), logits in self.encoder.stream(self._requests(documents)):
-            for (window, offsets), rows in zip(windows, logits, strict=True):
-                job.tally.add(window, offsets, rows, job.windows[window])
-            if progress and windows:
-                progress(sum(len(d.text) for d in job.documents) * len(windows) / len(job.windows))
-            if last:
-                first = 0
-                for document, sentences in zip(job.documents, job.sentences, strict=True):
-                    starts = job.sentence_starts[first : first + len(sentences) + 1]
-                    yield self._decide(document, sentences, job.tally, starts)
-                    first += len(sentences)
+        for scores in self.read(documents, progress):
+            yield decide(scores, self.tagset, self.reading, threshold)
 
-    def _requests(self, documents: Iterable[Document]) -> Iterator[tuple[_Request, list[Input]]]:
-        reading = self.reading
-        for group in (
-            [list(documents)] if reading.wrap == "corpus" else ([one] for one in documents)
-        ):
-            sentences = [self._sentences(document) for document in group]
-            pieces = self.vocabulary.pieces(
-                [
-                    document.words(one)
-                    for document, own in zip(group, sentences, strict=True)
-                    for one in own
-                ]
-            )
-            parts = pieces.parts(reading.window)
-            windows = Counter(plan([part.stop - part.start for part in parts], reading))
-            tally = Tally(
-                pieces, parts, windows, len(self.tagset.tags), reading.vote_weights == "centre"
-            )
-            job = _Job(group, sentences, pieces.sentence_starts, windows, tally)
-            placed: list[tuple[Window, list[int]]] = []
-            inputs: list[Input] = []
-            n_pieces = 0
-            for window in windows:
-                if n_pieces >= _REQUEST_PIECES:
-                    yield (job, placed, False), inputs
-                    placed, inputs, n_pieces = [], [], 0
-                ids, offsets = self.vocabulary.layout(window, parts, pieces)
-                placed.append((window, offsets))
-                inputs.append(Input(ids))
-                n_pieces += len(ids)
-            yield (job, placed, True), inputs
+    def read(
+        self, documents: Iterable[Document], progress: Progress | None = None
+    ) -> Iterator[WordScores]:
+        """Each document's word scores, lazily and in order."""
+        progress = progress or (lambda _: None)
+        groups = [list(documents)] if self.reading.wrap == "corpus" else ([d] for d in documents)
+        requests = chain.from_iterable(self._requests(group, progress) for group in groups if group)
+        for request, logits in self.encoder.stream(requests):
+            for (window, offsets, repeats), rows in zip(request.windows, logits, strict=True):
+                request.job.tally.add(window, offsets, rows, repeats)
+            progress(request.n_characters)
+            if request.is_last:
+                yield from request.job.scores()
 
-    def _sentences(self, document: Document) -> tuple[Sentence, ...]:
-        check_length(document.text, document.place)
-        return self.segmenter.sentences(document)
-
-    def _decide(
-        self, document: Document, sentences: Sequence[Sentence], tally: Tally, starts: Ints
-    ) -> Document:
-        """The document with the entities that its words' votes give."""
-        if not sentences:
-            return replace(document, entities=())
-        reading, tagset, text = self.reading, self.tagset, document.text
-        words, starts = slice(starts[0], starts[-1]), starts - starts[0]
-        spans = list(chain.from_iterable(sentence.words for sentence in sentences))
-        forms = [text[start:end] for start, end in spans]
-
-        evidence = probabilities = mention_vote(
-            tally.probabilities(words), forms, tagset, reading.mention_vote
+    def _requests(
+        self, documents: list[Document], progress: Progress
+    ) -> Iterator[tuple[_Request, list[Input]]]:
+        ends, spans, pieces = self._split(documents, progress)
+        parts = pieces.parts(self.reading.window)
+        tally = Tally(pieces, parts, len(self.tagset.tags), self.reading)
+        job = _Job(documents, ends, spans, pieces.sentence_starts, tally)
+        n_windows, windows = distinct_windows([p.stop - p.start for p in parts], self.reading)
+        size = sum(len(document.text) for document in documents)
+        placed: list[tuple[Window, list[int], int]] = []
+        inputs: list[Input] = []
+        n_pieces = 0
+        for window, repeats in windows:
+            if n_pieces >= _REQUEST_PIECES:
+                yield _Request(job, placed, size * len(placed) / n_windows, False), inputs
+                placed, inputs, n_pieces = [], [], 0
+            ids, offsets = self.vocabulary.layout(window, parts, pieces)
+            placed.append((window, offsets, repeats))
+            inputs.append(Input(ids))
+            n_pieces += len(ids)
+        yield (
+            _Request(job, placed, size * len(placed) / n_windows if placed else size, True),
+            inputs,
         )
-        if reading.method == "cmv":
-            evidence = mention_vote(tally.majority(words), forms, tagset, reading.mention_vote)
-        tags = (
-            tagset.viterbi(evidence, starts)
-            if reading.decode == "viterbi"
-            else evidence.argmax(axis=1)
-        )
-        scores = probabilities[np.arange(len(tags)), tags].tolist()
 
-        labels = tagset.label_of[tags]
-        choices, n_votes = tally.choices[words].astype(np.int64), tally.n_votes[words].tolist()
-        # Padded with the end of the text, where no entity goes on.
-        joined = np.append(tagset.joined(tags, starts), False)
-        votes_joined = np.pad(tagset.joined(choices, starts), ((0, 1), (0, 0)))
-        edges = np.flatnonzero(~joined)
-        inside = labels[edges[:-1]] > 0
-        entities = []
-        for first, stop in zip(
-            edges[:-1][inside].tolist(), edges[1:][inside].tolist(), strict=True
-        ):
-            start, end = trim(text, spans[first][0], spans[stop - 1][1])
-            if start == end:  # split input may have words that are all space
-                continue
-            score = round(sum(scores[first:stop]) / (stop - first), 4)
-            entity = Entity(start, end, tagset.labels[labels[first]], text[start:end], score)
-            if (n := min(n_votes[first:stop])) > 1:
-                same_span = (
-                    votes_joined[first : stop + 1, :n] == joined[first : stop + 1, None]
-                ).all(axis=0)
-                agreed = same_span & (tagset.label_of[choices[first, :n]] == labels[first])
-                entity = replace(entity, votes=n, agreement=round(float(agreed.mean()), 4))
-            entities.append(entity)
+    def _split(
+        self, documents: list[Document], progress: Progress
+    ) -> tuple[list[int], Ints, Pieces]:
+        """Where each document ends, in sentences; the words' spans; and their pieces."""
+        ends: list[int] = []
+        spans: list[Ints] = []
+        pieces: list[Pieces] = []
+        n_sentences = 0
+        for document in documents:
+            check_length(document.text, document.place)
+            sentences = self.segmenter.each(document)
+            while stretch := list(islice(sentences, _STRETCH_SENTENCES)):
+                if pieces:
+                    progress(0)
+                edges = [edge for sentence in stretch for word in sentence.words for edge in word]
+                spans.append(np.array(edges, np.int64).reshape(-1, 2))
+                pieces.append(self.vocabulary.pieces([document.words(one) for one in stretch]))
+                n_sentences += len(stretch)
+            ends.append(n_sentences)
+        if len(pieces) == 1:
+            return ends, spans[0], pieces[0]
+        return ends, np.concatenate([np.zeros((0, 2), np.int64), *spans]), _joined(pieces)
 
-        if document.sentences is None:
-            return replace(document, entities=tuple(entities))
-        # Only argmax can give tags that say more than the entities do: illegal ones.
-        names = [tagset.tags[tag] for tag in tags.tolist()] if reading.decode == "argmax" else None
-        retagged = tuple(
-            replace(sentence, tags=None if names is None else tuple(names[a:b]))
-            for sentence, (a, b) in zip(sentences, pairwise(starts.tolist()), strict=True)
-        )
-        return replace(document, entities=tuple(entities), sentences=retagged)
+
+def _joined(stretches: Sequence[Pieces]) -> Pieces:
+    def starts(own: Iterable[Ints]) -> Ints:
+        return np.concatenate([[0], *map(np.diff, own)]).cumsum()
+
+    return Pieces(
+        np.concatenate([np.zeros(0, np.int64), *(one.ids for one in stretches)]),
+        starts(one.word_starts for one in stretches),
+        starts(one.sentence_starts for one in stretches),
+    )

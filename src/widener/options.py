@@ -1,7 +1,7 @@
-"""How a model is read: the method and its options."""
+"""How a model is read and run. An annotated field is a keyword, and a flag with that help."""
 
-from dataclasses import dataclass
-from typing import Literal, get_args
+from dataclasses import dataclass, fields, replace
+from typing import Annotated, Any, Literal, get_args
 
 from widener.errors import UsageError, check_at_least, check_choice
 
@@ -18,6 +18,8 @@ MIN_WINDOW = 4  # an opening token, two pieces and a separator
 
 @dataclass(frozen=True)
 class Reading:
+    """A method with all that it needs, as a model's settings record it."""
+
     method: Method = "single"
     window: int = 512
     votes: int = 3
@@ -39,6 +41,55 @@ class Reading:
             raise UsageError(f"--position {self.position} lies outside a window of {self.window}.")
         if not 0 <= self.mention_vote <= 1:
             raise UsageError(f"--mention-vote is {self.mention_vote}; give a weight from 0 to 1.")
+
+
+@dataclass(kw_only=True)
+class RuntimeOptions:
+    """What a user may ask of a model of any task. None leaves it to the model."""
+
+    precision: Annotated[Precision | None, "[default: the model's, or int8]"] = None
+    device: Annotated[str, "cpu, cuda, cuda:N or mps."] = "cpu"
+    threads: Annotated[int | None, "CPU cores to use. [default: all]"] = None
+    window: Annotated[int | None, "Pieces in a window."] = None
+
+    @property
+    def runtime(self) -> dict[str, Any]:
+        return values(self, RuntimeOptions)
+
+
+@dataclass(kw_only=True)
+class ReadingOptions(RuntimeOptions):
+    """A user's changes to a tagging model's own `Reading`."""
+
+    method: Annotated[
+        Literal["auto", Method],
+        "How sentences are put in windows. auto follows the model's settings.",
+    ] = "auto"
+    votes: Annotated[int | None, "Passes of --method packed. [default: the model's]"] = None
+    position: Annotated[int | None, "The piece at which --method position starts a sentence."] = (
+        None
+    )
+    wrap: Annotated[Wrap | None, "What a window wraps round in. [default: document]"] = None
+    vote_weights: Annotated[VoteWeights | None, "[default: uniform]"] = None
+    decode: Annotated[Decode | None, "viterbi keeps to legal tag sequences. [default: viterbi]"] = (
+        None
+    )
+    mention_vote: Annotated[float | None, "The weight of a name's other mentions; 0 is off."] = None
+
+    def change(self, reading: Reading) -> Reading:
+        asked = {name: getattr(self, name, None) for name in values(reading, Reading)}
+        reading = replace(reading, **{k: v for k, v in asked.items() if v not in (None, "auto")})
+        for option, method in (("votes", "packed"), ("position", "position")):
+            if asked[option] is not None and reading.method != method:
+                raise UsageError(
+                    f"--{option} goes with --method {method}, and the method is {reading.method}."
+                )
+        return reading
+
+
+def values(record: object, kind: type) -> dict[str, Any]:
+    """The fields that a record has as a `kind`, one of its dataclasses."""
+    return {field.name: getattr(record, field.name) for field in fields(kind)}
 
 
 def keep_documents_apart(wrap: str | None, where: str) -> None:

@@ -86,6 +86,9 @@ class Segmenter:
         """The sentences that the document came with, or else those found in its text."""
         return self.split(document.text) if document.sentences is None else document.sentences
 
+    def each(self, document: Document) -> Iterator[Sentence]:
+        return iter(self.sentences(document))
+
     def split(self, text: str) -> tuple[Sentence, ...]:
         pattern = _word_pattern(self.language)
         prose = self.lines == "prose"

@@ -1,16 +1,19 @@
 """Documents in, documents with entities out."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Self
 
-from widener.context.decoding import TagSet
 from widener.document import Document
 from widener.engine import Engine, Progress
 from widener.errors import UsageError, warn
+from widener.formats.frames import check_texts, entity_frame, text_column
 from widener.models.model import Model
-from widener.options import DEFAULT_MODEL, Decode, Method, Precision, Reading, VoteWeights, Wrap
+from widener.options import DEFAULT_MODEL, Reading, ReadingOptions, values
+from widener.rules import Rules
+from widener.rules.rules import Expressions, Terms
 from widener.segment import Lines, Segmenter
 
 # For a model with no settings, which is taken to know single sentences only.
@@ -19,101 +22,126 @@ _MENTION_VOTE = 0.5
 _SENTENCE_WINDOW = 256
 
 
-class Tagger:
-    """Finds entities in whole documents. One tagger may serve several threads.
+@dataclass
+class TagOptions(ReadingOptions):
+    """All that makes a tagger. This is what travels to shards and to other processes."""
 
-    `model` is a hub name or a folder. An option left at None takes its value from the
-    model's settings. Each is described in docs/tagging.md, under the flag of the same name.
-    """
+    model: str | Path | None = None
+    _: KW_ONLY
+    language: str = "en"
+    lines: Lines = "prose"
+    patterns: bool | Collection[str] = False
+    terms: Terms | None = None
+    expressions: Expressions | None = None
 
-    def __init__(
-        self,
-        model: str | Path = DEFAULT_MODEL,
-        *,
-        method: Method | Literal["auto"] = "auto",
-        window: int | None = None,
-        votes: int | None = None,
-        position: int | None = None,
-        wrap: Wrap | None = None,
-        vote_weights: VoteWeights | None = None,
-        decode: Decode | None = None,
-        mention_vote: float | None = None,
-        language: str = "en",
-        lines: Lines = "prose",
-        precision: Precision | None = None,
-        device: str = "cpu",
-        threads: int | None = None,
-    ) -> None:
-        segmenter = Segmenter(language, lines)
-        if lines == "document":
+    def __post_init__(self) -> None:
+        self.segmenter = Segmenter(self.language, self.lines)
+        if self.lines == "document":
             raise UsageError(
                 "Lines become documents as they are read: use read(path, lines='document')."
             )
-        found = Model.find(model, "tag")
-        options = {
-            "method": None if method == "auto" else method,
-            "window": window,
-            "votes": votes,
-            "position": position,
-            "wrap": wrap,
-            "vote_weights": vote_weights,
-            "decode": decode,
-            "mention_vote": mention_vote,
-        }
-        reading = _reading(
-            found, {name: value for name, value in options.items() if value is not None}
-        )
-        tagset = TagSet(found.checkpoint.labels, maybe_iob1=found.settings.reading is None)
-        encoder = found.encoder("tag", precision, device, threads)
-        self._engine = Engine(found.vocabulary, tagset, encoder, reading, segmenter)
-        if reading.method != "single" and not found.settings.context:
+        self.rules = Rules(self.patterns, self.terms, self.expressions)
+
+    def find_model(self) -> Model:
+        return Model.find(DEFAULT_MODEL if self.model is None else self.model, "tag")
+
+    def reading_of(self, model: Model) -> Reading:
+        """The model's own reading, with what these options change."""
+        own = model.settings.reading
+        if own is None:
+            single = self.method in ("auto", "single")
+            window = min(_SENTENCE_WINDOW, model.window()) if single else model.window()
+            own = Reading(window=window, mention_vote=_MENTION_VOTE)
+        reading = self.change(own)
+        model.window(reading.window)
+        return reading
+
+    def portable(self) -> "TagOptions":
+        """These options, meaning the same in a process that has another working directory."""
+        own = values(self, TagOptions) | rule_options(self.rules)
+        if self.model and (folder := Path(self.model).expanduser()).is_dir():
+            own["model"] = folder.absolute()
+        return TagOptions(**own)
+
+
+def rule_options(rules: Rules) -> dict[str, Any]:
+    return {"patterns": rules.patterns, "terms": rules.terms, "expressions": rules.expressions}
+
+
+class Tagger(TagOptions):
+    """Finds entities in whole documents. One tagger may serve several threads.
+
+    `model` is a built-in name, a hub name or a folder. An option left at None takes its value from
+    the model's settings. Each is described in docs/tagging.md, under the flag of the same name.
+    """
+
+    __eq__, __hash__, __repr__ = object.__eq__, object.__hash__, object.__repr__
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.options = self.portable()
+        model = self.find_model()
+        reading = self.reading_of(model)
+        encoder = model.encoder("tag", self.precision, self.device, self.threads)
+        self.engine = self._engine = Engine.of(model, encoder, reading, self.segmenter)
+        if reading.method != "single" and not model.settings.context:
             warn(
-                f"{model} is not known to be trained with context, so --method {reading.method} is "
-                "likely to do worse than the default. "
+                f"{model.checkpoint.name} is not known to be trained with context, so --method "
+                f"{reading.method} is likely to do worse than the default. "
                 "`widener train` makes a model that gains from it."
             )
-        if tagset.label_of.all():
+        if self.engine.tagset.label_of.all():
             warn(
-                f"{model} has no O tag, so every word will be in an entity. "
+                f"{model.checkpoint.name} has no O tag, so every word will be in an entity. "
                 "Check id2label in its config.json."
             )
 
-    @property
-    def labels(self) -> tuple[str, ...]:
-        """The labels that the model can give."""
-        return tuple(self._engine.tagset.labels[1:])
+    @classmethod
+    def of(cls, options: TagOptions) -> Self:
+        return cls(**values(options, TagOptions))
 
-    def tag(self, document: str | Document) -> Document:
+    def __reduce__(self) -> tuple[Any, ...]:  # the copy loads the model anew
+        return Tagger.of, (self.options,)
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """The labels that the model and the rules can give."""
+        return tuple(dict.fromkeys([*self.engine.tagset.labels[1:], *self.rules.labels]))
+
+    def tag(self, document: str | Document, *, threshold: float | None = None) -> Document:
         """The document with the entities found, in place of any that it had."""
-        (tagged,) = self.tag_many([document])
+        (tagged,) = self.tag_many([document], threshold=threshold)
         return tagged
 
     def tag_many(
-        self, documents: Iterable[str | Document], *, progress: Progress | None = None
+        self,
+        documents: Iterable[str | Document],
+        *,
+        progress: Progress | None = None,
+        threshold: float | None = None,
     ) -> Iterator[Document]:
-        """Tag lazily and in order. `progress` is told how many more characters are done."""
+        """Tag lazily and in order. `progress` is told how many more characters are done.
+
+        With a `threshold`, every word that is likelier than that to be in an entity is in one.
+        """
         if isinstance(documents, str):
             raise TypeError("tag_many takes several texts; for one, use tag")
-        return self._engine.tag_many(map(as_document, documents), progress)
+        if threshold is not None and not 0 <= threshold <= 1:
+            raise UsageError(f"--threshold is {threshold}; give a probability from 0 to 1.")
+        check_texts(documents)
+        tagged = self.engine.tag_many(map(as_document, documents), progress, threshold)
+        return (replace(self.rules.apply(one), labels=self.labels) for one in tagged)
+
+    def tag_frame(self, texts: Any, text_field: str = "text") -> Any:
+        """A pandas table with a row for each entity of a Series, a frame's column or any texts.
+
+        A row's index is that of its text.
+        """
+        column = text_column(texts, text_field)
+        return entity_frame(column, self.tag_many(column))
 
 
 def as_document(given: str | Document) -> Document:
     if not isinstance(given, str | Document):
         raise TypeError(f"expected a str or a Document, not {type(given).__name__}")
     return Document(given) if isinstance(given, str) else given
-
-
-def _reading(model: Model, asked: dict[str, Any]) -> Reading:
-    recorded = model.settings.reading
-    if recorded is None:
-        single = asked.get("method", "single") == "single"
-        window = min(_SENTENCE_WINDOW, model.window()) if single else model.window()
-        recorded = Reading(window=window, mention_vote=_MENTION_VOTE)
-    reading = replace(recorded, **asked)
-    model.window(reading.window)
-    for option, method in (("votes", "packed"), ("position", "position")):
-        if option in asked and reading.method != method:
-            raise UsageError(
-                f"--{option} goes with --method {method}, and the method is {reading.method}."
-            )
-    return reading

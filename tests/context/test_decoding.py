@@ -12,6 +12,14 @@ from widener.tags import illegal_spans
 IOB = ["O", "B-PER", "I-PER", "B-ORG", "I-ORG"]
 
 
+def vote(probabilities, words, weight, starts=None):
+    found = np.flatnonzero(probabilities.argmax(axis=1))
+    starts = np.array(starts or [0, len(words)])
+    return mention_vote(
+        probabilities, found, [words[i] for i in found], starts, TagSet(IOB), weight
+    )
+
+
 @pytest.mark.parametrize(
     ("scheme", "tags"), [("iob2", IOB), ("bilou", ["U-A", "O", "B-A", "I-A", "L-A"])]
 )
@@ -24,12 +32,14 @@ def test_viterbi_finds_the_best_of_all_legal_sequences(scheme, tags, seed):
         if not illegal_spans([tags[i] for i in path], scheme)
     ]
     best = max(legal, key=lambda path: probabilities[range(4), path].prod())
-    assert tuple(TagSet(tags, maybe_iob1=False).viterbi(probabilities, np.array([0, 4]))) == best
+    assert tuple(TagSet(tags).viterbi(probabilities, np.array([0, 4]))) == best
 
 
-def test_a_model_that_opens_its_entities_with_i_is_read_as_iob1():
+def test_only_in_iob1_may_an_entity_open_with_i():
     probabilities = np.eye(5)[[2, 2, 0, 4]] * 0.9 + [0.09, 0.001, 0.004, 0.001, 0.004]
-    assert TagSet(IOB).viterbi(probabilities, np.array([0, 4])).tolist() == [2, 2, 0, 4]
+    starts = np.array([0, 4])
+    assert TagSet(IOB, iob1=True).viterbi(probabilities, starts).tolist() == [2, 2, 0, 4]
+    assert TagSet(IOB).viterbi(probabilities, starts).tolist() == [0, 0, 0, 0]
 
 
 def test_classes_for_padding_are_no_labels():
@@ -41,15 +51,13 @@ def test_the_mention_vote_mixes_labels_and_keeps_the_split_between_b_and_i():
     probabilities = np.array(
         [[0, 0.9, 0, 0.1, 0], [0, 0.1, 0.3, 0.2, 0.4], [0.6, 0.1, 0.1, 0.1, 0.1]]
     )
-    mixed = mention_vote(probabilities, ["Odo", "ODO", "odo"], TagSet(IOB), 0.5)
+    mixed = vote(probabilities, ["Odo", "ODO", "odo"], 0.5)
     assert mixed[1] == pytest.approx([0, 0.65 / 4, 0.65 * 3 / 4, 0.35 / 3, 0.35 * 2 / 3])
     assert mixed[2] == pytest.approx(probabilities[2])
 
 
 def test_two_mentions_never_swap_labels():
-    mixed = mention_vote(
-        np.array([[0, 0.9, 0, 0.1, 0], [0, 0.3, 0, 0.7, 0]]), ["a", "a"], TagSet(IOB), 1.0
-    )
+    mixed = vote(np.array([[0, 0.9, 0, 0.1, 0], [0, 0.3, 0, 0.7, 0]]), ["a", "a"], 1.0)
     assert mixed.argmax(axis=1).tolist() == [1, 1]
 
 
@@ -57,6 +65,11 @@ def test_two_mentions_never_swap_labels():
 def test_the_mention_vote_has_a_bounded_reach(distance, tag):
     probabilities = np.eye(5)[[1] + [0] * distance]
     probabilities[-1] = [0, 0.4, 0, 0.6, 0]
-    assert (
-        mention_vote(probabilities, ["Odo"] * (distance + 1), TagSet(IOB), 0.5)[-1].argmax() == tag
-    )
+    assert vote(probabilities, ["Odo"] * (distance + 1), 0.5)[-1].argmax() == tag
+
+
+def test_a_name_on_a_line_of_its_own_yields_to_one_in_a_sentence():
+    probabilities = np.eye(5)[[3, 0, 1, 0, 0]]
+    probabilities[[0, 2]] = [[0, 0.05, 0, 0.95, 0], [0, 0.7, 0, 0.3, 0]]
+    mixed = vote(probabilities, ["Odo", "I", "Odo", "claim", "it"], 0.5, [0, 1, 5])
+    assert mixed.argmax(axis=1).tolist() == [1, 0, 1, 0, 0]

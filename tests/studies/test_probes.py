@@ -69,6 +69,6 @@ def test_methods_share_their_forward_passes(model, monkeypatch):
 
     monkeypatch.setattr(OnnxEncoder, "stream", counting)
     readings = {method: Reading(method, 32) for method in ("first", "cmv", "cmv-sum")}
-    results = reread(Tagger(model)._engine, riddles(1), readings)
+    results = reread(Tagger(model).engine, riddles(1), readings)
     assert [result.pieces for result in results.values()] == [22] * 3
     assert len(sent) == 2

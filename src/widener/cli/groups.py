@@ -3,7 +3,9 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import is_dataclass
-from typing import Any
+from typing import Annotated, Any, get_args, get_origin
+
+from typer import Option
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
@@ -15,7 +17,9 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
         if is_dataclass(group := parameter.annotation) and isinstance(group, type):
             own = list(inspect.signature(group).parameters.values())
             groups[parameter.name] = group, [field.name for field in own]
-        parameters += [one.replace(kind=inspect.Parameter.KEYWORD_ONLY) for one in own]
+        parameters += [
+            one.replace(kind=one.KEYWORD_ONLY, annotation=_flag(one.annotation)) for one in own
+        ]
 
     def spread(**values: Any) -> None:
         gathered = {
@@ -28,3 +32,10 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     spread.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     spread.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return spread
+
+
+def _flag(annotation: Any) -> Any:
+    """The library's options carry their help as plain text, so that it need not import typer."""
+    if get_origin(annotation) is Annotated and isinstance(help := get_args(annotation)[1], str):
+        return Annotated[get_args(annotation)[0], Option(help=help)]
+    return annotation

@@ -1,22 +1,25 @@
 """The options that several commands share."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from widener.document import Document
+from widener.files.options import Offsets, ReadOptions
 from widener.formats.corpus import Corpus
-from widener.formats.options import InputFormat, Offsets, OutputFormat, ReadOptions
-from widener.formats.output import output_format, write
-from widener.options import DEFAULT_MODEL, Decode, Precision, VoteWeights, Wrap
+from widener.formats.registry import InputFormat
+from widener.options import DEFAULT_MODEL, ReadingOptions, values
+from widener.options import RuntimeOptions as RuntimeOptions
+from widener.output import OutputFormat, output_format, write
 from widener.segment import Lines, Segmenter
 from widener.tags import Scheme
 
 if TYPE_CHECKING:
-    from widener.tagger import Tagger
+    from widener.rules import Rules
+    from widener.tagger import Tagger, TagOptions
 
 Inputs = Annotated[
     list[str], Argument(metavar="INPUT...", help="Files, folders, or - for standard input.")
@@ -24,9 +27,9 @@ Inputs = Annotated[
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
-def listed(values: Iterable[str] | None) -> list[str]:
+def listed(given: Iterable[str] | None) -> list[str]:
     """The values of an option that may be repeated or hold commas."""
-    return [part.strip() for value in values or () for part in value.split(",") if part.strip()]
+    return [part.strip() for value in given or () for part in value.split(",") if part.strip()]
 
 
 @dataclass
@@ -94,46 +97,41 @@ class OutputOptions:
 
 
 @dataclass
-class RuntimeOptions:
-    precision: Annotated[Precision | None, Option(help="[default: the model's, or int8]")] = None
-    device: Annotated[str, Option(help="cpu, cuda, cuda:N or mps.")] = "cpu"
-    threads: Annotated[int | None, Option(help="CPU cores to use. [default: all]")] = None
-    window: Annotated[int | None, Option(help="Pieces in a window.")] = None
+class RuleOptions:
+    patterns: Annotated[
+        bool,
+        Option(help="Also find e-mail addresses, phone and account numbers, dates and the like."),
+    ] = False
+    terms: Annotated[
+        list[str] | None, Option(metavar="LABEL=FILE", help="Also find a list's names.")
+    ] = None
+    regex: Annotated[
+        list[str] | None, Option(metavar="LABEL=EXPRESSION", help="Also find what this matches.")
+    ] = None
 
-    @property
-    def runtime(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(RuntimeOptions)}
+    def rules(self) -> "Rules":
+        from widener.rules import Rules
+
+        return Rules.from_options(self.patterns, self.terms, self.regex)
 
 
 @dataclass
-class ModelOptions(RuntimeOptions):
+class ModelOptions(ReadingOptions):
     model: Annotated[
         str | None,
         Option("--model", "-m", help=f"A hub name or folder. [default: {DEFAULT_MODEL}]"),
     ] = None
-    method: Annotated[
-        Literal["auto", "single", "first", "cmv", "cmv-sum", "position", "packed"],
-        Option(help="How sentences are put in windows. auto follows the model's settings."),
-    ] = "auto"
-    votes: Annotated[int | None, Option(help="Passes of --method packed. [default: 3]")] = None
-    position: Annotated[
-        int | None, Option(help="The piece at which --method position starts a sentence.")
-    ] = None
-    wrap: Annotated[
-        Wrap | None, Option(help="What a window wraps round in. [default: document]")
-    ] = None
-    vote_weights: Annotated[VoteWeights | None, Option(help="[default: uniform]")] = None
-    decode: Annotated[
-        Decode | None, Option(help="viterbi keeps to legal tag sequences. [default: viterbi]")
-    ] = None
-    mention_vote: Annotated[
-        float | None, Option(help="The weight of a name's other mentions; 0 is off.")
-    ] = None
+
+    def options(self, segmenter: Segmenter, rules: "Rules | None" = None) -> "TagOptions":
+        from widener.tagger import TagOptions, rule_options
+
+        own = values(self, ModelOptions) | asdict(segmenter)
+        return TagOptions(**own, **(rule_options(rules) if rules else {}))
+
+    def tagger(self, segmenter: Segmenter, rules: "Rules | None" = None) -> "Tagger":
+        from widener.tagger import Tagger
+
+        return Tagger.of(self.options(segmenter, rules))
 
     def arguments(self, segmenter: Segmenter) -> dict[str, Any]:
         return asdict(self) | asdict(segmenter) | {"model": self.model or DEFAULT_MODEL}
-
-    def tagger(self, segmenter: Segmenter) -> "Tagger":
-        from widener.tagger import Tagger
-
-        return Tagger(**self.arguments(segmenter))

@@ -170,7 +170,7 @@ class ProbeOptions(RuntimeOptions):
         tagger = Tagger(self.model, decode=self.decode, mention_vote=0, **options)
         if labels_of(gold).keys().isdisjoint(tagger.labels):
             warn(f"{paths[0]} and {self.model} share no label.")
-        return tagger._engine, gold
+        return tagger.engine, gold
 
 
 def positions(

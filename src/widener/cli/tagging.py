@@ -10,7 +10,14 @@ from typing import Annotated
 from typer import Option
 
 from widener.cli.console import say, with_bar
-from widener.cli.options import InputOptions, Inputs, ModelOptions, OutputOptions, listed
+from widener.cli.options import (
+    InputOptions,
+    Inputs,
+    ModelOptions,
+    OutputOptions,
+    RuleOptions,
+    listed,
+)
 from widener.cli.sharding import ShardOptions, tag_into_shards
 from widener.document import Document
 from widener.errors import UsageError, warn
@@ -25,6 +32,7 @@ def tag(
     inputs: Inputs,
     out: OutputOptions,
     model: ModelOptions,
+    rules: RuleOptions,
     source: InputOptions,
     shards: ShardOptions,
 ) -> None:
@@ -39,7 +47,7 @@ def tag(
     if not out.output and not out.to and sys.stdout.isatty():
         out.to = "terminal"
     out.check(corpus)
-    tagger = model.tagger(source.segmenter)
+    tagger = model.tagger(source.segmenter, rules.rules())
     out.write(with_bar(tagger.tag_many, corpus, corpus, prints=not out.output), source.segmenter)
 
 

@@ -14,9 +14,14 @@ _NOT_TAGS = {"X", "PAD", "[PAD]", "[CLS]", "[SEP]", "<pad>", "<s>", "</s>", "<un
 
 
 class TagSet:
-    """The tags of a model, in the order of its outputs, whatever their scheme."""
+    """The tags of a model, in the order of its outputs, whatever their scheme.
 
-    def __init__(self, tags: Sequence[str], *, maybe_iob1: bool = True) -> None:
+    With `iob1` an entity may open with I-, so that no sequence of tags is a contradiction.
+    """
+
+    def __init__(
+        self, tags: Sequence[str], *, iob1: bool = False, maybe_iob1: bool = False
+    ) -> None:
         prefixed = any(split_tag(tag)[1] not in ("", tag) for tag in tags)
         self.tags = ["O" if prefixed and tag in _NOT_TAGS else tag for tag in tags]
         parsed = [split_tag(tag) for tag in self.tags]
@@ -25,39 +30,45 @@ class TagSet:
         # [previous tag, tag]
         self.continues = np.array([[continues(a, b) for b in self.tags] for a in self.tags])
         roles = {role for role, _ in parsed}
-        self._is_begin = np.array([role == "B" for role, _ in parsed])
-        self._may_open = np.array(
-            [r not in "IE" or ("B", label) not in parsed for r, label in parsed]
-        )
+        self.outside = self.label_of == 0
+        self._begins = np.array([role == "B" for role, _ in parsed])
+        self._needs_begin = np.array([r in "IE" and ("B", label) in parsed for r, label in parsed])
+        self._may_open = ~self._needs_begin | iob1
         self._may_close = np.array([r not in "BI" or not roles >= set("BES") for r, _ in parsed])
-        self._maybe_iob1 = maybe_iob1 and roles.isdisjoint("ES")
+        self._legal = self.continues | np.outer(self._may_close, self._may_open)
+        # IOB1 and IOB2 models list the same tags. Only use tells them apart.
+        self.may_be_iob1 = roles.isdisjoint("ES") and bool(self._needs_begin.any())
+
+    def opens_with_i(self, probabilities: Floats, sentence_starts: Ints) -> bool:
+        """Whether a model's readings, of any text, open entities more with I- than with B-."""
+        after_outside = np.roll(probabilities[:, self.outside].sum(axis=1), 1)
+        after_outside[sentence_starts[:-1]] = 1
+        opening = after_outside @ probabilities  # [n_tags]
+        return bool(opening[self._needs_begin].sum() > opening[self._begins].sum())
 
     def viterbi(self, probabilities: Floats, sentence_starts: Ints) -> Ints:
         """The most probable legal tags, [n_words], for a document's sentences."""
         best: Ints = probabilities.argmax(axis=1)
-        joined = self.joined(best, sentence_starts)
-        opening = best[~joined & (self.label_of[best] > 0)]
-        # IOB1 and IOB2 models list the same tags. Only use tells them apart: an IOB1 model
-        # opens entities with I-, and then no sequence of its tags is a contradiction.
-        if self._maybe_iob1 and 2 * self._is_begin[opening].sum() < len(opening):
-            return best
-        faults = (
-            ~joined & ~self._may_open[best] | ~np.append(joined[1:], False) & ~self._may_close[best]
-        )
-        for i in np.unique(np.searchsorted(sentence_starts, np.flatnonzero(faults), "right")):
-            words = slice(sentence_starts[i - 1], sentence_starts[i])
-            best[words] = self._best_path(np.log(probabilities[words] + 1e-30))
+        firsts, lasts = sentence_starts[:-1], sentence_starts[1:] - 1
+        legal = np.empty(len(best), bool)
+        legal[1:] = self._legal[best[:-1], best[1:]]
+        legal[firsts] = self._may_open[best[firsts]]
+        legal[lasts] &= self._may_close[best[lasts]]
+        if not legal.all():
+            for i in np.flatnonzero(~np.logical_and.reduceat(legal, firsts)).tolist():
+                words = slice(sentence_starts[i], sentence_starts[i + 1])
+                best[words] = self._best_path(np.log(probabilities[words] + 1e-30))
         return best
 
-    def joined(self, tags: Ints, sentence_starts: Ints) -> NDArray[np.bool_]:
-        """For tags of shape [n_words, ...]: whether each word continues the entity before it."""
-        joined: NDArray[np.bool_] = self.continues[np.roll(tags, 1, axis=0), tags]
-        joined[sentence_starts[:-1]] = False
+    def joined(self, tags: NDArray[np.integer], sentence_starts: Ints) -> NDArray[np.bool_]:
+        """Whether each word continues the entity before it, and a last False for the end."""
+        joined = np.empty(len(tags) + 1, bool)
+        joined[1:-1] = self.continues[tags[:-1], tags[1:]]
+        joined[sentence_starts] = False
         return joined
 
     def _best_path(self, scores: Floats) -> list[int]:
-        legal = self.continues | np.outer(self._may_close, self._may_open)
-        transitions = np.where(legal, 0.0, _FORBIDDEN)
+        transitions = np.where(self._legal, 0.0, _FORBIDDEN)
         total = scores[0] + np.where(self._may_open, 0.0, _FORBIDDEN)
         back = np.zeros(scores.shape, np.int16)
         for i in range(1, len(scores)):

@@ -4,6 +4,7 @@ A window is an opening token, then sentences, each followed by a separator.
 A sentence stands in a window at most once.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, repeat
 from typing import NamedTuple
@@ -37,6 +38,16 @@ def plan(lengths: Sequence[int], reading: Reading) -> Iterator[Window]:
             return position_windows(lengths, size, reading.position)
         case "packed":
             return packed_windows(lengths, size, reading.votes, fill=fill)
+
+
+def distinct_windows(
+    lengths: Sequence[int], reading: Reading
+) -> tuple[int, Iterable[tuple[Window, int]]]:
+    """The number of a plan's different windows, and each with the times that the plan holds it."""
+    if reading.method == "packed" and len(lengths) > 1:
+        counted = Counter(plan(lengths, reading))
+        return len(counted), counted.items()
+    return len(lengths), zip(plan(lengths, reading), repeat(1))  # a window for each sentence
 
 
 def single_windows(lengths: Sequence[int]) -> Iterator[Window]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from widener.context.decoding import TagSet
 from widener.document import Document
 from widener.engine import Engine
 from widener.models.model import Model
@@ -81,13 +80,8 @@ class Bench:
         device = self.options.device or best_device()
         # The paper's reading: the window of training, the best tag of each word, no mention vote.
         paper = Reading(window=model.settings.training["window"], wrap=self.wrap, decode="argmax")
-        engine = Engine(
-            model.vocabulary,
-            TagSet(model.checkpoint.labels, maybe_iob1=False),
-            model.encoder("tag", "fp32", device, cache=folder / "graphs"),
-            paper,
-            Segmenter(self.language),
-        )
+        encoder = model.encoder("tag", "fp32", device, cache=folder / "graphs")
+        engine = Engine.of(model, encoder, paper, Segmenter(self.language))
         readings = {method: replace(paper, method=method) for method in methods_of(recipe)}
         results = reread(engine, self.splits[trial.scored_on], readings)
         return {
