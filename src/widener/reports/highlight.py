@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from operator import itemgetter
 
 from widener.align import without_overlaps
 from widener.document import Document, Entity
+
+Part = str | Entity | int  # plain text, an entity, or the number of a page that begins
 
 N_COLOURS = 10
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -15,13 +18,18 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], re.sub("\r\n?|\f", "\n", text))
 
 
-def stretches(document: Document) -> Iterator[tuple[str, Entity | None]]:
+def parts(document: Document) -> Iterator[Part]:
+    """The text in order. A page that begins inside an entity is announced after it."""
+    places: list[tuple[int, int, Entity | int]] = [
+        (start, start, number) for number, (start, _) in enumerate(document.pages or (), 1)
+    ]
+    places += [(e.start, e.end, e) for e in without_overlaps(document.entities or ())]
     at = 0
-    for entity in without_overlaps(document.entities or ()):
-        yield document.text[at : entity.start], None
-        yield document.text[entity.start : entity.end], entity
-        at = entity.end
-    yield document.text[at:], None
+    for start, end, part in sorted(places, key=itemgetter(0)):
+        yield document.text[at:start]
+        yield part
+        at = max(at, end)
+    yield document.text[at:]
 
 
 class Palette:

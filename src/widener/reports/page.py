@@ -8,9 +8,10 @@ from importlib.resources import files
 from typing import TextIO
 
 from widener.document import Document, Entity
-from widener.reports.highlight import Palette, printable, stretches
+from widener.reports.highlight import Palette, Part, parts, printable
 
-FILTERS = """<form id="filters" aria-label="Filters"><span id="labels"></span>
+FILTERS = """<form id="filters" class="bar" aria-label="Filters" autocomplete="off">
+<span id="labels"></span>
 <label>Confidence from <input id="least" type="range" min="0" max="1" step="0.01" value="0">
 <output id="least-shown">0.00</output></label><output id="n-shown"></output></form>
 """
@@ -25,9 +26,9 @@ def asset(name: str, package: str = "widener.reports") -> str:
     return files(package).joinpath(name).read_text("utf-8")
 
 
-def opening(title: str, script: str = "", *, connect: bool = False) -> str:
+def opening(title: str, script: str = "", *, style: str = "", connect: bool = False) -> str:
     """The page up to its content. Its policy lets only our own style and script work."""
-    style, script = asset("page.css"), asset("page.js") + script
+    style, script = asset("page.css") + style, asset("notes.js") + script
     hashes = [
         base64.b64encode(hashlib.sha256(part.encode()).digest()).decode()
         for part in (style, script)
@@ -47,13 +48,17 @@ def opening(title: str, script: str = "", *, connect: bool = False) -> str:
 """
 
 
-def mark(entity: Entity, palette: Palette) -> str:
-    notes = [entity.label]
+def mark(entity: Entity, palette: Palette, page: int | None = None) -> str:
+    notes, score = [entity.label], ""
     if entity.score is not None:
         notes.append(f"score {entity.score:.2f}")
+        score = f' data-score="{entity.score:.2f}"'  # as shown, or the filter would seem to lie
     if entity.votes and entity.agreement is not None:
         notes.append(f"{round(entity.agreement * entity.votes)} of {entity.votes} votes")
-    score = "" if entity.score is None else f' data-score="{entity.score}"'
+    if entity.found_by:
+        notes.append(f"found by {entity.found_by}")
+    if page:
+        notes.append(f"page {page}")
     note = escape(", ".join(notes))
     return (
         f'<mark class="c{palette[entity.label]}" tabindex="0" '
@@ -63,21 +68,28 @@ def mark(entity: Entity, palette: Palette) -> str:
 
 
 def marked(document: Document, palette: Palette) -> str:
-    return "".join(
-        mark(entity, palette) if entity else escape(text) for text, entity in stretches(document)
-    )
+    def shown(part: Part) -> str:
+        if isinstance(part, Entity):
+            return mark(part, palette, document.page(part.start))
+        if isinstance(part, int):
+            return f'<span class="page" data-page="{part}"></span>'
+        return escape(part)
+
+    return "".join(map(shown, parts(document)))
 
 
 def article(document: Document, palette: Palette) -> str:
     heading = "" if document.id is None else f"<h2>{escape(document.id)}</h2>"
+    nested = " ".join(mark(one, palette, document.page(one.start)) for one in document.nested)
     return (
-        f'<article>{heading}<div class="text" '
-        f'dir="auto">{marked(document, palette)}</div></article>\n'
+        f'<article>{heading}<div class="text" dir="auto">{marked(document, palette)}</div>'
+        + (nested and f"<p><small>Inside or across these:</small> {nested}</p>")
+        + "</article>\n"
     )
 
 
 def write_page(documents: Iterable[Document], file: TextIO) -> None:
     palette = Palette()
-    file.write(opening("Entities") + FILTERS)
+    file.write(opening("Entities", asset("filters.js") + asset("entity_page.js")) + FILTERS)
     file.writelines(article(document, palette) for document in documents)
     file.write(CLOSING)

@@ -8,7 +8,7 @@ from typing import TextIO, get_args
 
 from widener.document import Document, Entity, Span
 from widener.reports.highlight import Palette
-from widener.reports.page import CLOSING, escape, marked, opening
+from widener.reports.page import CLOSING, asset, escape, marked, opening
 from widener.scoring.mistakes import Kind, Mistake, mistakes
 from widener.scoring.pairing import Pair
 from widener.scoring.scores import Scores, count
@@ -30,10 +30,11 @@ def write_score_page(pairs: Sequence[Pair], notes: Sequence[str], file: TextIO) 
     scores, palette = count(pairs), Palette()
     header, *rows = score_rows(scores)
     body = "".join(_row(label, (f"<td>{cell}</td>" for cell in cells)) for label, *cells in rows)
-    file.write(opening("Evaluation"))
+    file.write(opening("Evaluation", asset("score_page.js")))
     file.write(f'<section id="scores"><h2>Scores</h2><table>{_header(header)}{body}</table>')
     file.write("".join(f"<p>{escape(note)}</p>" for note in notes) + "</section>\n")
     file.write(_confusion(pairs, list(scores.labels)))
+    file.write(_filter(scores.labels))
 
     items: dict[Kind, list[str]] = {kind: [] for kind in get_args(Kind)}
     for pair in pairs:
@@ -45,10 +46,18 @@ def write_score_page(pairs: Sequence[Pair], notes: Sequence[str], file: TextIO) 
     for kind, listed in items.items():
         file.write(
             f'<section id="{kind.replace(" ", "-")}"><details{" open" * (len(listed) <= 20)}>'
-            f"<summary>{kind.capitalize()}: "
-            f"{len(listed)}</summary><ol>{''.join(listed)}</ol></details></section>\n"
+            f'<summary>{kind.capitalize()}: <span class="count">{len(listed)}</span></summary>'
+            f"<ol>{''.join(listed)}</ol></details></section>\n"
         )
     file.write(CLOSING)
+
+
+def _filter(labels: Iterable[str]) -> str:
+    options = "".join(f'<option value="{name}">{name}</option>' for name in map(escape, labels))
+    return (
+        '<form class="bar" autocomplete="off"><label for="label">Errors with the label</label> '
+        f'<select id="label"><option value="">any</option>{options}</select></form>\n'
+    )
 
 
 def _header(names: Iterable[str]) -> str:
@@ -100,7 +109,13 @@ def _item(document: Document, edges: list[int], mistake: Mistake, palette: Palet
         for side, shown in (("gold", mistake.gold), ("predicted", mistake.predicted))
         if shown
     )
-    return f"<li><small>{escape(document.id)}</small>{''.join(lines)}</li>\n"
+    # A mark's label is only style, which a browser does not search.
+    labels = " → ".join(
+        " ".join(entity.label for entity in side) or _NONE
+        for side in (mistake.gold, mistake.predicted)
+    )
+    place = f"{document.id}, page {page}" if (page := document.page(first)) else document.id
+    return f"<li><b>{escape(labels)}</b> <small>{escape(place)}</small>{''.join(lines)}</li>\n"
 
 
 def _excerpt(document: Document, span: Span, entities: Sequence[Entity], palette: Palette) -> str:

@@ -28,7 +28,7 @@ def create_app(tagger: Tagger, model_name: str, guard: Guard) -> FastAPI:
         telemetry={"auto_configure": False},  # whatever the environment says
     )
     form = page.asset("form.html", "widener.server")
-    script = page.asset("form.js", "widener.server")
+    script = page.asset("filters.js") + page.asset("form.js", "widener.server")
     home = (
         page.opening("widener", script, connect=True)
         + form

@@ -17,7 +17,6 @@ async function tagText() {
   } catch {
     status.textContent = "The server did not answer.";
   }
-  listLabels();
 }
 
 document.getElementById("ask").addEventListener("submit", (event) => {
