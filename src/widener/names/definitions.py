@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 import regex
 
 from widener.document import Entity, Span
-from widener.names.words import spelling
+from widener.names.words import spelling, without_possessive
+from widener.rules.terms import TermFinder
 
 _TERM = r"[\"\u201c\u2018'](?:[Tt]he\s)?(?P<term>\p{Lu}[\w\s&.-]{0,40}?),?[\"\u201d\u2019']"
 _LEAD = (
@@ -29,16 +30,19 @@ _NOT_PARTIES = regex.compile(
     r"|good|service|product|loan|note|act|plan|project|site|claim|transaction|partie)s?$"
 )
 _MAX_DESCRIPTION = 400  # characters
+# "Company Secretary" and "Holding Company" are other things than the Company.
+_LONGER_BEFORE = regex.compile(r"(?r)\b(?!The |If |Each |Neither )\p{Lu}\p{Ll}+ ")
+_LONGER_AFTER = regex.compile(r" \p{Lu}\p{Ll}|-\w")
+
+Terms = dict[str, tuple[int, Span]]
 
 
-def definitions(
-    text: str, entities: Sequence[Entity], parties: Sequence[bool]
-) -> dict[str, tuple[int, Span]]:
+def definitions(text: str, entities: Sequence[Entity], parties: Sequence[bool]) -> Terms:
     """Each term, with the number of the entity that it stands for and the span that defines it.
 
     `entities` are in the text's order, and `parties` says which are people or organisations.
     """
-    found: dict[str, tuple[int, Span]] = {}
+    found: Terms = {}
     disputed = set()
     for term, i, span in _definitions(text, entities, parties):
         term = spelling(term)
@@ -49,6 +53,29 @@ def definitions(
         for term, one in found.items()
         if term not in disputed and not _NOT_PARTIES.search(term)
     }
+
+
+def uses(text: str, terms: Terms, entities: Sequence[Entity]) -> Iterator[tuple[int, int, int]]:
+    """Where the terms stand outside entities and definitions, with the entity that each means."""
+    if not terms:
+        return
+    taken = bytearray(len(text))
+    for start, end in [(e.start, e.end) for e in entities] + [span for _, span in terms.values()]:
+        taken[start:end] = b"\1" * (end - start)
+    found = TermFinder({term: [term] for term in terms}).find(text)
+    for start, end, term in sorted(found, key=lambda one: (one[0], -one[1])):
+        if (
+            spelling(text[start:end]) in (term, term.upper())
+            and not any(taken[start:end])
+            and not _LONGER_BEFORE.match(text, max(0, start - 30), start)
+            and not _LONGER_AFTER.match(text, end)
+        ):
+            taken[start:end] = b"\1" * (end - start)
+            yield start, end, terms[term][0]
+
+
+def as_term(entity: Entity) -> str:
+    return without_possessive(spelling(entity.text)).lower().removeprefix("the ")
 
 
 def _definitions(

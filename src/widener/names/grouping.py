@@ -5,12 +5,11 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from widener.document import Document, Entity
-from widener.names.definitions import definitions
+from widener.names.definitions import Terms, as_term, definitions
 from widener.names.people import parse_person, title_before
 from widener.names.person_links import link_people
 from widener.names.things import link_things, parse_thing
 from widener.names.values import VALUE_LABELS, plain_value
-from widener.names.words import spelling, without_possessive
 
 _KINDS = dict.fromkeys(["PER", "PERS", "PERSON", "PERSON NAME", "NAME"], "PER")
 _KINDS |= dict.fromkeys(["ORG", "ORGANIZATION", "ORGANISATION", "COMPANY", "CORPORATION"], "ORG")
@@ -34,7 +33,7 @@ def kinds(document: Document) -> list[str]:
     ]
 
 
-def defined_terms(document: Document) -> dict[str, tuple[int, tuple[int, int]]]:
+def defined_terms(document: Document) -> Terms:
     """Each term that the text defines, with its entity's number and the definition's span."""
     entities, own = document.entities or (), kinds(document)
     order = sorted(range(len(entities)), key=lambda i: entities[i].start)
@@ -61,7 +60,7 @@ class Grouper:
         if entities and (terms := defined_terms(document)):
             defined = {term.lower(): forms[i] for term, (i, _) in terms.items()}
             forms = [
-                defined.get(_as_term(entity), form)
+                defined.get(as_term(entity), form)
                 for entity, form in zip(entities, forms, strict=True)
             ]
         links = _link(dict.fromkeys(forms), nearby=True)
@@ -98,10 +97,6 @@ def _form(text: str, entity: Entity, kind: str) -> Form:
     if kind in VALUE_LABELS:
         return kind, plain_value(written, kind)
     return kind, parse_thing(written, kind == "ORG")
-
-
-def _as_term(entity: Entity) -> str:
-    return without_possessive(spelling(entity.text)).lower().removeprefix("the ")
 
 
 def _bare(form: Form) -> Form:

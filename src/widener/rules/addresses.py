@@ -42,7 +42,7 @@ _STATES = any_of(
     "NV NH NJ NM NY NC ND OH OK OR PA PR RI SC SD TN TX UT VT VA WA WV WI WY"
 )
 _ZIP = r"\d{5}(?:-\d{4})?"
-_BRITISH_CODE = rf"[A-PR-UWYZ][A-HK-Y]?\d[A-Z\d]?{GAP}\d[ABD-HJLNP-UW-Z]{{2}}"
+_BRITISH_CODE = rf"[A-PR-UWYZ][A-Y]?\d[A-Z\d]?{GAP}\d[ABD-HJLNP-UW-Z]{{2}}"
 _CANADIAN_CODE = r"[ABCEGHJ-NPRSTVXY]\d[A-Z] \d[A-Z]\d"
 _CODE = (
     rf"(?:{_BRITISH_CODE}|{_CANADIAN_CODE}|{_STATES},?{GAP}{_ZIP}"
@@ -51,7 +51,8 @@ _CODE = (
 _TOWNS = rf"(?:{_BREAK}(?:{_NAME}|upon|on|under)){{0,7}}?"
 _TO_CODE = rf"\.?{_TOWNS}{_BREAK}{_CODE}"
 _TO_PLAIN_CODE = rf"\.?{_TOWNS}{_BREAK}(?:{_ZIP}|\d{{6}}|[A-Z]{{1,2}}\d[A-Z\d]?\d[A-Z]{{2}})\b"
-_CODE_AND_TOWN = rf"{_BREAK}(?:[A-Z]{{1,2}}-)?(?:\d{{4}} ?[A-Z]{{2}}|\d{{4,5}}|\d{{3}} \d\d|\d{{4}}-\d{{3}}) {_NAME}"
+_CODE_AND_TOWN = rf"{_BREAK}(?:[A-Z]{{1,2}}-)?"
+    rf"(?:\d{{4}} ?[A-Z]{{2}}|\d{{4,5}}|\d{{3}} \d\d|\d{{4}}-\d{{3}}) {_NAME}"
 _REST = rf"(?:\.?{_BREAK}{_UNIT}){{0,2}}(?:{_TO_CODE}|{_CODE_AND_TOWN}|{_TO_PLAIN_CODE})?"
 
 _FORMS = [

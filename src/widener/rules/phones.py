@@ -27,7 +27,10 @@ _NORTH_AMERICAN = shape(
 )
 _NORTH_AMERICAN_SPACED = shape(r"(?:1\s)?\d{3}\s\d{3}\s\d{4}")
 _TRUNK = shape(
-    rf"(?:\(0[1-9]\d{{0,3}}\){_JOINT}?|0[1-9]\d{{0,3}}{_JOINT})\d{{2,8}}(?:{_JOINT}\d{{2,6}}){{0,3}}"
+    rf"(?:\(0[1-9]\d{{0,3}}\){_JOINT}?|0[1-9]\d{{0,4}}{_JOINT})\d{{2,8}}(?:{_JOINT}\d{{2,6}}){{0,3}}"
+)
+_ELSEWHERE = shape(  # Brazil, Spain, and short numbers after a 0
+    r"\([1-9]\d\) ?\d{4,5}[ \-]\d{4}|[6-9]\d\d(?: \d\d){3}|0[1-9]\d? (?:\d{6}|\d{3} \d{3,4})"
 )
 _DATE = shape(r"\d\d?([./\-])\d\d?\1(?:19|20)\d\d\b|(?:19|20)\d\d(?:-\d\d-\d\d|-(?:19|20)\d\d)\b")
 
@@ -73,7 +76,7 @@ def _sureness(written: str, cued: bool) -> int:
             return 2 if british else 1
         if british and written.isdecimal():
             return 2
-    return int(cued and len(number) <= 13)
+    return int(bool(_ELSEWHERE.fullmatch(written)) or (cued and len(number) <= 13))
 
 
 def _by_plan(number: str) -> int:

@@ -15,7 +15,8 @@ from widener.document import Document, Entity
 from widener.errors import InputError, UsageError, check_choice, quote
 from widener.rules.overlaps import settle
 from widener.rules.patterns import PATTERN_LABELS, find_patterns
-from widener.rules.terms import TermFinder, read_terms
+from widener.rules.term_files import read_terms
+from widener.rules.terms import TermFinder
 
 Terms = Mapping[str, str | Path | Iterable[str]]
 Expressions = Mapping[str, str | Iterable[str]]
@@ -60,7 +61,7 @@ class Rules:
     ) -> "Rules":
         """From the values of `--terms LABEL=FILE` and `--regex LABEL=EXPRESSION`."""
         listed = {
-            label: [term for path in paths for term in read_terms(Path(path).expanduser())]
+            label: [term for path in paths for term in read_terms(path)]
             for label, paths in _by_label(terms, "--terms", "CLIENT=clients.txt").items()
         }
         return cls(patterns, listed, _by_label(expressions, "--regex", r"'CASE=C-\d+'"))

@@ -3,13 +3,9 @@
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
-from pathlib import Path
 
 import regex
 
-from widener.errors import InputError
-from widener.files.source import Source
-from widener.formats.options import ReadOptions
 from widener.segment import plain
 
 _LETTER = r"[\p{L}\p{N}--\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]"
@@ -52,7 +48,8 @@ class TermFinder:
             (_spelt(map(_fold, tokens)), label): None
             for label, own in terms.items()
             for term in own
-            if (tokens := _MENDED_TOKEN.findall(term))
+            for form in {term, term.removesuffix(".")}  # Quorix Ltd. is also Quorix Ltd
+            if (tokens := _MENDED_TOKEN.findall(form))
         }
         self._labels = [label for _, label in labelled]
         self._automaton = AhoCorasick(  # a DFA takes several times the memory, and longer to build
@@ -76,14 +73,7 @@ class TermFinder:
             if before in edges or after in edges:
                 starts[before], ends[after] = match.span()
             before = after
-        for i, start, end in sorted(found):
-            yield starts[start], ends[end - 1], self._labels[i]
-
-
-def read_terms(path: str | Path) -> list[str]:
-    """A term on each line."""
-    lines = Source(Path(path), ReadOptions()).lines()
-    terms = [term for _, line in lines if (term := line.strip())]
-    if not terms:
-        raise InputError(f"{path}: there are no terms. Put one on each line.")
-    return terms
+        by_end = sorted(found, key=lambda one: (one[2], one[0]))
+        longest = {(start, self._labels[i]): end for i, start, end in by_end}
+        for (start, label), end in longest.items():
+            yield starts[start], ends[end - 1], label
