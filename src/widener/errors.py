@@ -2,7 +2,9 @@
 
 import importlib.util
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 
 class WidenerError(Exception):
@@ -35,12 +37,29 @@ class UnreadWarning(WidenerWarning):
     """A file or attachment that could not be read, where the others were. Commands exit with 1."""
 
 
+_collected: ContextVar[list[str] | None] = ContextVar("warnings", default=None)
+
+
+def warn(message: str, category: type[WidenerWarning] = WidenerWarning) -> None:
+    if (messages := _collected.get()) is None:
+        warnings.warn(message, category, stacklevel=3)
+    else:
+        messages.append(message)
+
+
 def warn_unread(message: str) -> None:
-    warnings.warn(message, UnreadWarning, stacklevel=3)
+    warn(message, UnreadWarning)
 
 
-def warn(message: str) -> None:
-    warnings.warn(message, WidenerWarning, stacklevel=3)
+@contextmanager
+def collecting_warnings() -> Iterator[list[str]]:
+    """This thread's warnings, in place of showing them. `catch_warnings` takes every thread's."""
+    messages: list[str] = []
+    token = _collected.set(messages)
+    try:
+        yield messages
+    finally:
+        _collected.reset(token)
 
 
 def require(module: str, extra: str, purpose: str) -> None:

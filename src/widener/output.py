@@ -1,24 +1,25 @@
 """`write`: documents to a file in the format that its name or the caller gives."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TextIO
 
 from widener.document import Document
-from widener.errors import InputError, UsageError, check_choice, require
+from widener.errors import InputError, UsageError, check_choice, require, warn
 from widener.files.atomic import check_output, replacing, text_output
 from widener.formats.format import Format
 from widener.formats.registry import FORMATS
+from widener.reports.highlight import printable
 from widener.reports.page import write_page
 from widener.reports.terminal import write_terminal
 from widener.segment import Lines, Segmenter
 from widener.tags import SCHEMES, Scheme
 
 _REPORTS = (
-    Format("html", (".html", ".htm"), write=write_page),
-    Format("terminal", write=write_terminal),
+    Format("html", (".html", ".htm"), write=write_page, holds=("partial",)),
+    Format("terminal", write=write_terminal, holds=("partial",)),
 )
 WRITERS = {one.name: one for one in (*FORMATS, *_REPORTS) if one.write}
 
@@ -58,20 +59,28 @@ def write(
     scheme: Scheme = "iob2",
     language: str = "en",
     lines: Lines = "prose",
+    fields: Sequence[str] | None = None,
 ) -> None:
     """Write to a file, which is replaced only once it is complete, or to "-" (standard output).
 
-    `scheme`, `language` and `lines` are for column files, which need words and tags.
+    `scheme`, `language` and `lines` are for the formats that need words or tags.
+    `fields` chooses which of `meta` CSV repeats on each entity's row.
     """
     check_choice("--scheme", scheme, SCHEMES)
     target = None if path == "-" else Path(path)
     chosen = WRITERS[output_format(target, format)]
     assert chosen.write
-    options = {"scheme": scheme, "segmenter": Segmenter(language, lines)}
+    options = {"scheme": scheme, "segmenter": Segmenter(language, lines), "fields": fields}
+    if fields is not None and "fields" not in chosen.takes:
+        raise UsageError(f"--fields chooses the columns of CSV, and the output is {chosen.name}.")
     documents = _not_from(target, [documents] if isinstance(documents, Document) else documents)
     try:
         with _opened(target, chosen) as opened:
-            chosen.write(documents, opened, **{name: options[name] for name in chosen.takes})
+            chosen.write(
+                _noting_losses(documents, chosen),
+                opened,
+                **{name: options[name] for name in chosen.takes},
+            )
     except UnicodeEncodeError as error:
         half = ascii(error.object[error.start])
         raise InputError(
@@ -90,7 +99,32 @@ def _opened(path: Path | None, format: Format) -> Iterator[Any]:
             yield binary
     else:
         with text_output(path, format.encoding if path else "utf-8") as file:
-            yield file
+            yield _Harmless(file) if file.isatty() and format in FORMATS else file
+
+
+class _Harmless:
+    """A terminal that a text cannot steer. The reports see to that themselves."""
+
+    def __init__(self, file: TextIO) -> None:
+        self._file, self.flush = file, file.flush
+
+    def write(self, text: str) -> None:
+        self._file.write(printable(text))
+
+
+def _noting_losses(documents: Iterable[Document], format: Format) -> Iterator[Document]:
+    n_nested = n_partial = 0
+    for document in documents:
+        n_nested += len(document.nested)
+        n_partial += document.partial
+        yield document
+    if n_nested and "nested" not in format.holds:
+        warn(f"nested spans left out, as {format.name} cannot hold them: {n_nested}.")
+    if n_partial and "partial" not in format.holds:
+        warn(
+            f"partly annotated documents that will pass for complete in {format.name}: "
+            f"{n_partial}. JSON Lines keeps the difference."
+        )
 
 
 def _not_from(target: Path | None, documents: Iterable[Document]) -> Iterator[Document]:

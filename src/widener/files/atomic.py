@@ -5,13 +5,18 @@ import io
 import os
 import shutil
 import sys
-import uuid
+import tempfile
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TextIO
 
 from widener.errors import WidenerError
+
+_ABANDONED_SECONDS = 3600
+_CROWDED = 1000  # entries, past which a folder is searched for stale output only once
+_searched: set[Path] = set()
 
 
 def check_output(
@@ -53,22 +58,59 @@ def replacing(path: Path) -> Iterator[Path]:
         yield path
         return
     path = path.resolve()
-    partial = path.with_name(f".widener-{uuid.uuid4().hex[:12]}.partial")
+    work = path.parent / ".widener-"
     try:
-        yield partial
-        if path.exists():
-            shutil.copymode(path, partial)
-        partial.replace(path)
+        clear_stale(path.parent)
+        # No one else may look inside, and the output gets the usual permissions all the same.
+        work = Path(tempfile.mkdtemp(".partial", work.name, work.parent))
+        with ExitStack() as stack:
+            stack.callback(shutil.rmtree, work, ignore_errors=True)
+            _lock(work, stack)
+            yield (partial := work / "output")
+            if path.exists():
+                shutil.copymode(path, partial)
+            if path.is_dir():
+                path.rmdir()  # Windows renames nothing onto a folder, even an empty one
+            partial.replace(path)
     except OSError as error:
-        if str(error.filename or partial).startswith(str(partial)):
+        if str(error.filename or work).startswith(str(work)) or error.filename == str(path):
             raise WidenerError(
                 f"{path}: cannot be written ({error.strerror}). Choose another output."
             ) from None
         raise
-    finally:
-        if partial.is_dir():
-            shutil.rmtree(partial)
-        partial.unlink(missing_ok=True)
+
+
+def clear_stale(folder: Path, *, sole: bool = False) -> None:
+    """Remove what killed runs left half written. `sole` says that no other run writes here."""
+    if folder in _searched and not sole:
+        return
+    with suppress(OSError):  # a folder may take files and not list them
+        entries = list(folder.iterdir())
+        if len(entries) > _CROWDED:
+            _searched.add(folder)
+        for entry in entries:
+            with suppress(OSError):  # another user's
+                if entry.match(".widener-*.partial") and (sole or _is_stale(entry)):
+                    shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+
+
+def _is_stale(work: Path) -> bool:
+    old = time.time() - work.lstat().st_mtime > _ABANDONED_SECONDS
+    if work.is_symlink() or not work.is_dir():  # release 0.1.0 wrote a plain file
+        return old
+    with ExitStack() as stack:  # a run takes its lock before it begins its output
+        return (old or (work / "output").exists()) and _lock(work, stack)
+
+
+def _lock(work: Path, stack: ExitStack) -> bool:
+    """Take the lock, which the system frees when its process dies, unless it cannot be had."""
+    from filelock import FileLock
+
+    try:
+        stack.enter_context(FileLock(work / "lock", blocking=False, thread_local=False))
+    except (OSError, NotImplementedError):  # it is held, or this file system has no locks
+        return False
+    return True
 
 
 @contextmanager

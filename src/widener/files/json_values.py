@@ -1,4 +1,4 @@
-"""The records of a JSON Lines file or a JSON array, one at a time."""
+"""JSON as text, and the records of a JSON Lines file or a JSON array, one at a time."""
 
 import json
 import re
@@ -6,16 +6,22 @@ from collections.abc import Iterator
 from typing import Any
 
 from widener.errors import InputError
+from widener.files.json_stream import finite, invalid, streamed
 from widener.files.source import Source
 
-_DECODER = json.JSONDecoder(parse_constant=lambda _: None)  # NaN would make our output invalid JSON
-_BETWEEN = re.compile(r"[\s,\[\]]*")
 # Legal in JSON strings, but many readers end a line at them and terminals obey some.
 _ESCAPED = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_SAMPLE_LINES = 20
+
+
+_DECODER = json.JSONDecoder(parse_float=finite, parse_constant=finite)
 
 
 def to_json(value: object) -> str:
-    text = json.dumps(value, ensure_ascii=False, default=str)
+    try:
+        text = json.dumps(value, ensure_ascii=False, default=str, allow_nan=False)
+    except ValueError:
+        text = json.dumps(from_json(json.dumps(value, default=str)), ensure_ascii=False)
     return _ESCAPED.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
@@ -35,9 +41,8 @@ def opening(source: Source) -> str:
 
 def json_values(source: Source) -> Iterator[tuple[int, Any | InputError]]:
     """Each record with its line. In JSON Lines, a bad one does not end the file."""
-    first = next((line.strip() for line in source.head if line.strip()), "")
-    if first.startswith("[") or first == "{":
-        yield from _spread_values(source)
+    if not _is_by_line(source):
+        yield from streamed(source, unwrap=not opening(source).startswith('["'))
         return
     for number, line in source.lines(check=False):
         if line := line.strip().lstrip("\ufeff"):
@@ -45,54 +50,29 @@ def json_values(source: Source) -> Iterator[tuple[int, Any | InputError]]:
                 source.check(number, line)
                 yield number, from_json(line)
             except (ValueError, RecursionError) as error:
-                yield number, _invalid(source, number, error).about(line)
+                yield number, invalid(source, number, _cause(error)).about(line)
             except InputError as error:
                 yield number, error.about(line)
 
 
-def _spread_values(source: Source) -> Iterator[tuple[int, Any]]:
-    lines = source.lines()
-    buffer, at, number, depth, more = "", 0, 1, 0, True
-    while more or at < len(buffer):
-        gap = _BETWEEN.match(buffer, at)
-        assert gap
-        number, depth, at = (
-            number + gap[0].count("\n"),
-            depth + gap[0].count("[") - gap[0].count("]"),
-            gap.end(),
-        )
-        try:
-            if at < len(buffer):
-                value, end = _DECODER.raw_decode(buffer, at)
-                yield number, value
-                number, at = number + buffer.count("\n", at, end), end
-                continue
-        except (ValueError, RecursionError) as error:
-            failed_at = getattr(error, "pos", at)
-            if not more or buffer[failed_at:].strip():  # not merely cut short by the buffer's end
-                raise _invalid(source, number + buffer.count("\n", at, failed_at), error) from None
-        # Doubling keeps the time spent on parsing a long record again linear.
-        parts, size, wanted, more = [buffer[at:]], 0, max(len(buffer) - at, 65536), False
-        source.check_size(len(buffer) - at, number)
-        for _, line in lines:
-            parts.append(line)
-            size += len(line)
-            if size >= wanted:
-                more = True
-                break
-        buffer, at = "".join(parts), 0
-    if depth:
-        raise source.error(
-            number, "the array is never closed, so the file is cut short. Export it again."
-        )
+def _is_by_line(source: Source) -> bool:
+    lines = [line for line in source.head if line.strip()][:_SAMPLE_LINES]
+    if opening(source).startswith("["):
+        return False
+    if len(lines) < 2 or _is_whole(lines[0]):
+        return True
+    return 2 * sum(line[0] == "{" and _is_whole(line) for line in lines) >= len(lines)
 
 
-def _invalid(source: Source, number: int, error: Exception) -> InputError:
-    cause = (
-        f"{error.msg}, column {error.colno}"
-        if isinstance(error, json.JSONDecodeError)
-        else "too large or deep"
-    )
-    return source.error(
-        number, f"not valid JSON ({cause}). Correct it; for plain text, pass --from text."
-    )
+def _is_whole(line: str) -> bool:
+    try:
+        from_json(line)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return f"{error.msg}, column {error.colno}"
+    return "too large or deep"

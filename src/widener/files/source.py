@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO, Self
@@ -22,6 +22,7 @@ MAX_BYTES = 500_000_000  # of a binary input that has to be held in memory
 _START_BYTES = 1024
 _HEAD_LINES = 10_000  # how much of a file its format and columns are told from
 _HEAD_CHARACTERS = 500_000
+PIECE = 4_000_000  # characters of a line that are read at once
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")  # the second kind stand for undecodable bytes
 
 
@@ -48,7 +49,6 @@ class Source:
         self.has_bom = False  # brat offsets and redaction need to know
         self.n_read = 0  # characters
         self._open = ExitStack()
-        self._stream = self._read()
 
     def __enter__(self) -> Self:
         return self
@@ -67,7 +67,7 @@ class Source:
 
     @cached_property
     def start(self) -> bytes:
-        """The first bytes. Ask before `head`, which takes them."""
+        """The first bytes. It has to be asked for before `head`, which takes them."""
         with self._reading():
             if hasattr(self._raw, "peek"):
                 return bytes(self._raw.peek(_START_BYTES)[:_START_BYTES])
@@ -82,29 +82,49 @@ class Source:
 
     @cached_property
     def head(self) -> list[str]:
-        """The first lines. Asking for them does not use them up."""
-        head, size = [], 0
-        for line in self._stream:
-            head.append(line)
-            size += len(line)
-            if len(head) >= _HEAD_LINES or size >= _HEAD_CHARACTERS:
-                break
+        """The first lines, the last cut short if it is huge. Asking does not use them up."""
+        head: list[str] = []
+        size = 0
+        with self._reading():
+            while len(head) < _HEAD_LINES and size < _HEAD_CHARACTERS:
+                line = self._file.readline(PIECE)
+                if not head and line.startswith("\ufeff"):
+                    self.has_bom, line = True, line[1:]
+                if not line:
+                    break
+                head.append(line)
+                size += len(line)
         return head
 
-    def lines(self, *, check: bool = True) -> Iterator[tuple[int, str]]:
-        """Every line with its number, and its line end untouched."""
-        for number, line in enumerate(chain(self.head, self._stream), 1):
-            if check and ("\0" in line or not line.isascii()):
-                self.check(number, line)
-            self.n_read += len(line)
-            yield number, line
+    def lines(self, *, check: bool = True, whole: bool = True) -> Iterator[tuple[int, str]]:
+        """Every line with its number, and its line end untouched.
+
+        Unless `whole`, a huge line comes in pieces that have one number, and has no limit.
+        """
+        number = 1
+        with self._reading():
+            for line in chain(self.head, iter(partial(self._file.readline, PIECE), "")):
+                cut = len(line) >= _HEAD_CHARACTERS and line[-1] not in "\r\n"
+                if cut and whole:
+                    line += self._file.readline(max(MAX_CHARACTERS + 1 - len(line), 0))
+                if len(line) > MAX_CHARACTERS:
+                    self.check_size(len(line), number)
+                if check and ("\0" in line or not line.isascii()):
+                    self.check(number, line)
+                self.n_read += len(line)
+                yield number, line
+                number += whole or not cut
 
     def text(self) -> str:
-        text = io.StringIO(newline="")
-        for number, line in self.lines():
-            text.write(line)
-            self.check_size(text.tell(), number)
-        return text.getvalue()
+        text = "".join(self.head)
+        with self._reading():
+            text += self._file.read(max(MAX_CHARACTERS + 1 - len(text), 0))
+        if found := _NOT_TEXT.search(text):
+            at = found.start()
+            self.check(text.count("\n", 0, at) + 1, text[at : at + 100])
+        self.check_size(len(text), None)
+        self.n_read += len(text)
+        return text
 
     def check(self, number: int, line: str) -> None:
         if found := _NOT_TEXT.search(line):
@@ -160,23 +180,14 @@ class Source:
     def _reading(self) -> Iterator[None]:
         try:
             yield
+        except UnicodeError as error:
+            raise self.error(None, f"{first_line(error)}. Check --encoding.") from None
         except (OSError, EOFError, zlib.error) as error:
             cause = getattr(error, "strerror", None) or first_line(error)
             raise self.error(None, f"cannot be read ({cause}). Check the file.") from None
 
-    def _read(self) -> Iterator[str]:
-        number = 0
-        try:
-            with self._reading():
-                file = io.TextIOWrapper(self._raw, self.encoding, "surrogateescape", newline="")
-                self._open.callback(file.detach)  # or it would close standard input
-                while line := file.readline(MAX_CHARACTERS + 1):
-                    number += 1
-                    if len(line) > MAX_CHARACTERS:
-                        self.check_size(len(line), number)
-                    if number == 1 and line[0] == "\ufeff":
-                        self.has_bom, line = True, line[1:]
-                    if line:
-                        yield line
-        except UnicodeError as error:
-            raise self.error(number + 1, f"{first_line(error)}. Check --encoding.") from None
+    @cached_property
+    def _file(self) -> io.TextIOWrapper:
+        file = io.TextIOWrapper(self._raw, self.encoding, "surrogateescape", newline="")
+        self._open.callback(file.detach)  # or it would close standard input
+        return file

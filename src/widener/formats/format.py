@@ -37,6 +37,7 @@ class Format:
     read: Callable[[Source], Iterator[Item]] | None = None
     write: Callable[..., None] | None = None  # documents, the target, and the options in `takes`
     takes: tuple[str, ...] = ()
+    holds: tuple[Literal["nested", "partial"], ...] = ()  # what it writes beside flat entities
     binary: bool = False
     loose: bool = False  # people give its extensions to other formats too, so the content decides
     target: Literal["file", "folder"] = "file"

@@ -98,7 +98,7 @@ def _spans(record: Record, region: dict[str, Any], score: Any = None) -> list[En
 def prediction(
     document: Document, from_name: str = "label", to_name: str = "text"
 ) -> dict[str, Any]:
-    entities = document.entities or ()
+    entities = document.spans
     result = [
         {
             "id": f"entity-{i}",

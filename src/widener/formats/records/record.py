@@ -94,6 +94,8 @@ class Record:
 def carrying(document: Document, fields: dict[str, Any], default_id: str) -> Document:
     """The document with the id among these fields, and the others as its `meta`."""
     name = next((name for name in ("id", "ID", "Id") if name in fields), "id")
+    if isinstance(fields.get(name), float) and fields[name].is_integer():  # as pandas writes it
+        fields[name] = int(fields[name])
     given = fields.pop(name, None) if isinstance(fields.get(name), str | int | None) else None
     if isinstance(meta := fields.get("meta"), dict):
         others = {key: value for key, value in fields.items() if key != "meta"}

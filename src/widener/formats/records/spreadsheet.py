@@ -1,14 +1,10 @@
 """CSV: a word or a text to a row coming in, an entity to a row going out."""
 
-import csv
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain, groupby
-from typing import Any, TextIO
+from collections.abc import Iterator
+from itertools import groupby
 
-from widener.document import Document
-from widener.errors import InputError, quote, warn
-from widener.files.json_values import to_json
+from widener.errors import InputError
 from widener.files.source import Source
 from widener.formats.columns.column_roles import (
     TAG,
@@ -25,7 +21,6 @@ from widener.formats.records.dialects import read_records
 from widener.formats.records.table import Table
 from widener.formats.records.text_table import named, no_text_column, text_header
 
-_ENTITY_COLUMNS = ("start", "end", "label", "text", "score", "votes", "agreement")
 # What R, pandas, Excel and people put in a cell that has no value.
 _NO_VALUE = {"na", "n/a", "#n/a", "nan", "null", "none", "-"}
 
@@ -159,36 +154,4 @@ def _word_rows(
         yield number, row
 
 
-def write_csv(documents: Iterable[Document], file: TextIO) -> None:
-    documents = iter(documents)
-    first = next(documents, None)
-    carried = list(first.meta) if first else []
-    writer = csv.writer(file)
-    names = [f"meta.{name}" if name in ("id", *_ENTITY_COLUMNS) else name for name in carried]
-    writer.writerow(map(inert, ["id", *_ENTITY_COLUMNS, *names]))
-    left_out: set[str] = set()
-    for document in chain([first] if first else [], documents):
-        left_out |= document.meta.keys() - carried
-        meta = [document.meta.get(name) for name in carried]
-        for entity in document.entities or ():
-            writer.writerow(
-                map(
-                    inert,
-                    [document.id, *(getattr(entity, name) for name in _ENTITY_COLUMNS), *meta],
-                )
-            )
-    if left_out:
-        warn(
-            f"the fields {quote(sorted(left_out))} have no column, as the first document lacks "
-            "them. JSON Lines keeps all."
-        )
-
-
-def inert(value: Any) -> Any:
-    """A cell that no spreadsheet will take for a formula."""
-    if isinstance(value, dict | list):
-        return to_json(value)
-    risky = isinstance(value, str) and (
-        value.lstrip().startswith(("=", "+", "-", "@")) or value.startswith(("\t", "\r"))
-    )
-    return f"'{value}" if risky else value
+from widener.formats.records.entity_table import inert as inert  # noqa

@@ -1,21 +1,32 @@
 """The rows of a spreadsheet's CSV or TSV file."""
 
 import csv
+import importlib.util
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from widener.document import MAX_CHARACTERS
 from widener.errors import InputError, quote
-from widener.files.source import Source
+from widener.files.source import PIECE, Source
 from widener.formats.format import Note
 from widener.formats.records.text_table import body, column_names, find_header
 
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
-csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
+
+@cache
+def _parser() -> Any:
+    """A copy of csv's core for us alone, as its limit on a cell's size holds for a whole module."""
+    spec = importlib.util.find_spec("_csv")
+    assert spec and spec.loader
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(2 * MAX_CHARACTERS)  # rows are measured as they are read
+    return module
 
 
 @dataclass
@@ -39,7 +50,7 @@ class Table:
             cells = [cell for row in rows for cell in row if '"' in cell]
             stray = [cell for cell in cells if not _QUOTED.fullmatch(cell)]
             quoted = bool(cells) and (not stray or len(set(map(len, rows))) > 1)
-        reader = csv.reader(
+        reader = _parser().reader(
             source.head,
             delimiter=delimiter,
             quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
@@ -58,6 +69,10 @@ class Table:
         return find_header(self.sample, is_header)
 
     def header(self, index: int) -> list[str]:
+        if index == len(self.sample) - 1 and len(self.source.head[-1]) >= PIECE - 1:
+            raise self.source.error(
+                None, f"the header is longer than the limit of {PIECE:,} characters. Drop columns."
+            )
         return column_names(self.sample, index)
 
     def rows(
@@ -68,19 +83,22 @@ class Table:
         return body(self.source, self.all_rows(), header_at, width, hint)
 
     def all_rows(self) -> Iterator[tuple[int, list[str]]]:
-        quoting: Any = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
-        reader = csv.reader(
-            (line for _, line in self.source.lines()),
-            delimiter=self.delimiter,
-            quoting=quoting,
-            strict=True,
-        )
-        number = 1
+        number, size = 1, 0
+
+        def lines() -> Iterator[str]:
+            nonlocal size
+            for _, line in self.source.lines():
+                size += len(line)
+                self.source.check_size(size, number)
+                yield line
+
+        quoting = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
+        reader = _parser().reader(lines(), delimiter=self.delimiter, quoting=quoting, strict=True)
         try:
             for row in reader:
                 yield number, row
-                number = reader.line_num + 1
-        except csv.Error as error:
+                number, size = reader.line_num + 1, 0
+        except _parser().Error as error:
             raise self.source.error(
                 number, f'not valid CSV ({error}). Write a quotation mark as "" inside quotes.'
             ) from None
