@@ -1,11 +1,18 @@
-"""Entities replaced by stand-ins, and every other character left as it is."""
+"""One document's entities replaced by stand-ins, and every other character left as it is."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
+from dataclasses import replace
 
-from widener.document import Document, Entity
-from widener.errors import InputError
-from widener.segment import plain
+from widener.document import Document
+from widener.errors import InputError, warn
+from widener.names.grouping import group
+from widener.redaction.key import Key, stand_in
+from widener.redaction.numbering import Numbering, with_masks
+from widener.redaction.spans import Mask, disjoint
+from widener.redaction.writers import apply
+from widener.rules import PATTERN_LABELS
+
+_USUAL_LABELS = ("LOC", "MISC", "ORG", "PER", *PATTERN_LABELS)
 
 
 def redact(
@@ -15,33 +22,22 @@ def redact(
     if document.entities is None:
         raise InputError(f"{document.place}: there are no entities to redact. Tag it first.")
     labels = [labels] if isinstance(labels, str) else labels
-    chosen = sorted(
-        (e for e in document.entities if labels is None or e.label in labels), key=lambda e: e.start
+    entities = document.spans
+    possible = {*(document.labels or _USUAL_LABELS), *(entity.label for entity in entities)}
+    if unknown := set(labels or ()) - possible:
+        warn(
+            f"nothing has the label {', '.join(sorted(unknown))}. "
+            f"Choose from {', '.join(sorted(possible))}."
+        )
+    masks = disjoint(
+        (Mask.over(e) for e in entities if labels is None or e.label in labels), document.text
     )
-    stand_ins = _numbered(chosen) if numbered else [entity.label for entity in chosen]
-    parts, at = [], 0
-    for entity, stand_in in zip(chosen, stand_ins, strict=True):
-        parts += [document.text[at : entity.start], f"[{stand_in}]"]
-        at = max(at, entity.end)
-    return "".join([*parts, document.text[at:]])
-
-
-def _numbered(entities: Sequence[Entity]) -> list[str]:
-    names = [tuple(plain(entity.text).casefold().split()) for entity in entities]
-    # A person's first or last name alone stands for the full name, if only one has it.
-    full_names = defaultdict(set)
-    for entity, name in zip(entities, names, strict=True):
-        if len(name) > 1 and entity.label in ("PER", "PERSON"):
-            full_names[entity.label, name[:1]].add(name)
-            full_names[entity.label, name[-1:]].add(name)
-    given: dict[tuple[str, ...], str] = {}
-    n_given: Counter[str] = Counter()
-    stand_ins = []
-    for entity, name in zip(entities, names, strict=True):
-        if len(fuller := full_names[entity.label, name]) == 1:
-            (name,) = fuller
-        if name not in given:
-            n_given[entity.label] += 1
-            given[name] = f"{entity.label}-{n_given[entity.label]}"
-        stand_ins.append(given[name])
-    return stand_ins
+    stand_ins = [stand_in(mask.label) for mask in masks]
+    if numbered:
+        numbering, (names,) = Numbering(Key()), group([with_masks(document.text, masks)])
+        stand_ins = [
+            numbering.stand_in(replace(mask, name=name), document.text)
+            for mask, name in zip(masks, names, strict=True)
+        ]
+    edits = ((mask.start, mask.end, new) for mask, new in zip(masks, stand_ins, strict=True))
+    return apply(document.text, edits)

@@ -1,0 +1,47 @@
+"""The names that a user wants left in the text."""
+
+from collections.abc import Collection, Sequence
+
+from widener.document import Document
+from widener.redaction.numbering import naming
+from widener.redaction.spans import Mask
+from widener.redaction.spellings import Spellings, squeeze, words_of
+
+
+class Keeping:
+    def __init__(self, names: Collection[str]) -> None:
+        self._names = {squeeze(name): name for name in names}
+        self._phrases = Spellings(words for name in names if len(words := words_of(name)) > 1)
+        self._groups: dict[int, str] = {}
+        self._met: set[str] = set()
+        self._spellings: dict[str, bool] = {}  # whether each was spared wherever it stood
+
+    @property
+    def documents(self) -> list[Document]:
+        """To be grouped with the run's, so that each name is known in its other spellings."""
+        return [naming(name, "PER") for name in self._names.values()]
+
+    def grouped(self, groups: Sequence[int]) -> None:
+        self._groups = dict(zip(groups, self._names, strict=True))
+
+    def spares(self, masks: Sequence[Mask], text: str) -> list[bool]:
+        hits = (hit for hit in self._phrases.find(text) if hit.whole)
+        written = {at: hit for hit in hits for at in range(hit.start, hit.end)}
+        spared = []
+        for mask in masks if self._names else ():
+            spelling, around = squeeze(mask.text), written.get(mask.start)
+            name = spelling if spelling in self._names else self._groups.get(mask.name)
+            if name is None and around and mask.end <= around.end:
+                name = around.phrase
+            self._met.add(name or "")
+            self._spellings[spelling] = self._spellings.get(spelling, True) and name is not None
+            spared.append(name is not None)
+        return spared or [False] * len(masks)
+
+    def always_spares(self, text: str) -> bool:
+        """For a string with no context to say whom it names."""
+        return self._spellings.get(spelling := squeeze(text), spelling in self._names)
+
+    @property
+    def never_met(self) -> list[str]:
+        return [name for spelling, name in self._names.items() if spelling not in self._met]

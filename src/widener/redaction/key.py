@@ -1,0 +1,102 @@
+"""The numbers that names were given, kept so that later runs share them and can undo them."""
+
+import json
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from widener.errors import InputError, first_line
+from widener.files.atomic import replacing
+from widener.files.json_values import to_json
+from widener.files.versions import check_format
+
+FORMAT = 1
+
+
+def stand_in(label: str, number: int | None = None) -> str:
+    return f"[{label}]" if number is None else f"[{label}-{number}]"
+
+
+def stand_in_pattern(labels: Iterable[str]) -> re.Pattern[str]:
+    return re.compile(rf"\[({'|'.join(map(re.escape, labels))})(?:-(\d{{1,9}}))?\]")
+
+
+@dataclass
+class Entry:
+    label: str
+    number: int
+    variants: list[str] = field(default_factory=list)  # the spellings that were masked
+    title: str = ""  # which tells Mr Brenmark from Mrs Brenmark in a later run
+
+    @property
+    def name(self) -> str:
+        """The fullest spelling, in ordinary case and order if there is such a one."""
+        return max(
+            self.variants,
+            key=lambda one: (
+                sum(map(str.isalnum, one.removesuffix("'s").removesuffix("\u2019s"))),
+                not (one.isupper() or one.islower()),
+                "," not in one,
+                not one.endswith(("'s", "\u2019s")),
+            ),
+        )
+
+    def add(self, spelling: str) -> None:
+        if (spelling := " ".join(spelling.split())) not in self.variants:
+            self.variants.append(spelling)
+
+
+class Key:
+    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+        self._entries = list(entries)
+        self._last: Counter[str] = Counter()
+        for entry in self._entries:
+            self.reserve(entry.label, entry.number)
+
+    def __iter__(self) -> Iterator[Entry]:
+        return iter(self._entries)
+
+    def reserve(self, label: str, number: int) -> None:
+        """Give no new name this number, or a lower one."""
+        self._last[label] = max(self._last[label], number)
+
+    def new(self, label: str) -> Entry:
+        self._last[label] += 1
+        self._entries.append(Entry(label, self._last[label]))
+        return self._entries[-1]
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Key":
+        try:
+            stored = json.loads(Path(path).read_text("utf-8-sig"))
+            check_format(stored["format"], FORMAT, f"The key {path}", InputError)
+            return cls(map(_entry, stored["names"]))
+        except OSError as error:
+            raise InputError(f"{path}: {error.strerror}. Check --key.") from None
+        except (ValueError, KeyError, TypeError, RecursionError) as error:
+            raise InputError(
+                f"{path} is not a key that widener wrote ({first_line(error)}). Check --key."
+            ) from None
+
+    def save(self, path: Path) -> None:
+        """Replace the file whole, with one that only its owner can read."""
+        names = ",\n".join(to_json({"name": entry.name, **asdict(entry)}) for entry in self)
+        if path.is_file():
+            path.chmod(0o600)  # the new file takes the old one's mode
+        with (
+            replacing(path) as partial,
+            open(partial, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file,
+        ):
+            file.write(f'{{"format": {FORMAT}, "names": [\n{names}\n]}}\n'.encode())
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def _entry(stored: dict[str, object]) -> Entry:
+    match stored:
+        case {"label": str(label), "number": int(number), "variants": [_, *_] as variants}:
+            return Entry(label, number, list(map(str, variants)), str(stored.get("title", "")))
+    raise ValueError("a name lacks its label, number or variants")

@@ -1,0 +1,44 @@
+"""One name, one number."""
+
+from collections.abc import Iterable, Sequence
+
+from widener.document import Document, Entity
+from widener.names.people import TITLES, title_before
+from widener.redaction.key import Entry, Key, stand_in
+from widener.redaction.spans import Mask
+from widener.redaction.spellings import squeeze
+
+
+class Numbering:
+    def __init__(self, key: Key, earlier: Iterable[tuple[Entry, int]] = ()) -> None:
+        """`earlier` pairs each entry of the key with the name that it was grouped with."""
+        self.key = key
+        self._entries: dict[tuple[str, int], Entry] = {}
+        self._by_spelling: dict[tuple[str, str, str], Entry] = {}
+        for entry, name in earlier:
+            self._entries.setdefault((entry.label, name), entry)
+            self._by_spelling.setdefault((entry.label, entry.title, squeeze(entry.name)), entry)
+
+    def stand_in(self, mask: Mask, text: str) -> str:
+        title = title_before(text, mask.start)[0].rstrip(".").capitalize() if mask.person else ""
+        name = mask.label, mask.name
+        if name not in self._entries:
+            # A surname that several share is in no one's group, and must still keep its number.
+            same = self._by_spelling.get((mask.label, title, squeeze(mask.text)))
+            self._entries[name] = same or self.key.new(mask.label)
+        entry = self._entries[name]
+        entry.add(mask.text)
+        if not TITLES.get(entry.title.lower()):  # one that gives a gender says the most
+            entry.title = title or entry.title
+        return stand_in(entry.label, entry.number)
+
+
+def with_masks(text: str, masks: Sequence[Mask]) -> Document:
+    """What grouping needs to know of a text."""
+    return Document(text, entities=tuple(mask.entity for mask in masks))
+
+
+def naming(name: str, label: str, title: str = "") -> Document:
+    """A document of one name, to learn which group that falls in."""
+    text = f"{title} {name}".lstrip()
+    return Document(text, entities=(Entity(len(text) - len(name), len(text), label, name),))

@@ -1,0 +1,76 @@
+"""A stretch of text to mask, and what becomes of stretches that overlap."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from widener.document import Entity
+from widener.names.grouping import kind_of
+
+SURE = 0.5  # below this score, the model thinks a span more likely wrong than right
+
+
+def is_person(label: str) -> bool:
+    return kind_of(label) == "PER"
+
+
+@dataclass(frozen=True, slots=True)
+class Mask:
+    start: int
+    end: int
+    label: str
+    text: str
+    score: float | None = None
+    found_by: str | None = None  # as an entity's, or "mention" for a known name met again
+    doubt: str | None = None  # why a person should look at it
+    person: bool = False
+    stand_in: str = ""
+    name: int = -1  # the same for all spellings of a name
+
+    @classmethod
+    def over(cls, entity: Entity) -> "Mask":
+        unsure = entity.score is not None and entity.score < SURE
+        doubt = "the model is unsure" if unsure else None
+        span = entity.start, entity.end, entity.label, entity.text
+        return cls(*span, entity.score, entity.found_by, doubt, is_person(entity.label))
+
+    @property
+    def entity(self) -> Entity:
+        return Entity(self.start, self.end, self.label, self.text, found_by=self.found_by)
+
+    def moved(self, text: str, start: int, end: int) -> "Mask":
+        return replace(self, start=start, end=end, text=text[start:end])
+
+
+def disjoint(masks: Iterable[Mask], text: str) -> list[Mask]:
+    """The same characters, each under one mask. Of equal spans, the first given stays."""
+    result: list[Mask] = []
+    for mask in sorted(masks, key=lambda mask: (mask.start, -mask.end)):
+        reached = result[-1].end if result else 0
+        if mask.end <= reached:
+            continue
+        if mask.start < reached and mask.label == result[-1].label:
+            result[-1] = result[-1].moved(text, result[-1].start, mask.end)
+        else:
+            result.append(mask.moved(text, max(mask.start, reached), mask.end))
+    return result
+
+
+def joined(masks: Iterable[Mask], text: str) -> list[Mask]:
+    """With a name whose words were found apart as one span, and so one stand-in."""
+    result: list[Mask] = []
+    for mask in masks:
+        if result and _goes_on(last := result[-1], mask, text):
+            result[-1] = replace(
+                last.moved(text, last.start, mask.end), doubt=last.doubt or mask.doubt
+            )
+        else:
+            result.append(mask)
+    return result
+
+
+def _goes_on(last: Mask, mask: Mask, text: str) -> bool:
+    if last.label != mask.label or text[last.end : mask.start] not in ("", " ", "\xa0", "-"):
+        return False
+    if " " in last.text and " " in mask.text:  # two full names in a list
+        return False
+    return any(one.doubt or (one.person and one.found_by == "mention") for one in (last, mask))
