@@ -51,8 +51,10 @@ _CODE = (
 _TOWNS = rf"(?:{_BREAK}(?:{_NAME}|upon|on|under)){{0,7}}?"
 _TO_CODE = rf"\.?{_TOWNS}{_BREAK}{_CODE}"
 _TO_PLAIN_CODE = rf"\.?{_TOWNS}{_BREAK}(?:{_ZIP}|\d{{6}}|[A-Z]{{1,2}}\d[A-Z\d]?\d[A-Z]{{2}})\b"
-_CODE_AND_TOWN = rf"{_BREAK}(?:[A-Z]{{1,2}}-)?"
+_CODE_AND_TOWN = (
+    rf"{_BREAK}(?:[A-Z]{{1,2}}-)?"
     rf"(?:\d{{4}} ?[A-Z]{{2}}|\d{{4,5}}|\d{{3}} \d\d|\d{{4}}-\d{{3}}) {_NAME}"
+)
 _REST = rf"(?:\.?{_BREAK}{_UNIT}){{0,2}}(?:{_TO_CODE}|{_CODE_AND_TOWN}|{_TO_PLAIN_CODE})?"
 
 _FORMS = [
