@@ -1,0 +1,86 @@
+"""Excel: each sheet is a table of texts, and the comments and drawings are one more document."""
+
+import datetime
+import warnings
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import openpyxl
+from openpyxl.utils.escape import unescape
+
+from widener.errors import InputError
+from widener.files.source import Source
+from widener.formats.documents.package import Element, Package
+from widener.formats.documents.paragraphs import add_paragraphs
+from widener.formats.documents.traced import BLANK_LINE, Traced
+from widener.formats.documents.whole import damaged, document
+from widener.formats.format import Item, Note
+from widener.formats.records.text_table import read_table, text_header
+
+_NOTE_PARTS = ("comments", "threadedComment", "drawing", "diagramData")
+_UNSEEN_PARTS = ("chart", "diagramDrawing", "chartUserShapes", "chartEx")  # these repeat cells
+
+
+class Sheet(NamedTuple):
+    title: str
+    rows: list[tuple[int, list[str]]]  # those that are not empty, with their numbers
+
+
+def read_xlsx(source: Source) -> Iterator[Item]:
+    package = Package(source)
+    notes = trace_notes(package).text
+    field = source.options.text_field
+    wanted, others = False, []
+    for title, rows in sheets(source):
+        name = f"{source.name}#{title}"
+        if text_header([cells for _, cells in rows], source.options) is not None:
+            wanted = True
+            yield from read_table(source, rows, name)
+        elif field:
+            others.append(Sheet(title, rows[:20]))
+            yield Note(f"sheets with no column {field!r} passed over", name)
+        else:
+            lines = ("\t".join(filter(str.strip, cells)) for _, cells in rows)
+            yield document(source, BLANK_LINE.join(lines), name)
+            yield Note("sheets with no column 'text', read whole (see --text-field)", name)
+    if others and not wanted:
+        yield from read_table(source, others[0].rows)  # which fails, and lists the columns
+    if notes:
+        yield document(source, notes, f"{source.name}#notes")
+
+
+def trace_notes(package: Package, *, unseen: bool = False) -> Traced[Element]:
+    traced: Traced[Element] = Traced()
+    for kind, name in package.below(package.main("workbook", "an Excel workbook")):
+        if kind in _NOTE_PARTS + _UNSEEN_PARTS * unseen:
+            add_paragraphs(traced, package.tree(name))
+    return traced
+
+
+def sheets(source: Source) -> Iterator[Sheet]:
+    """Those that hold something, hidden or not. A formula gives its last result."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of what it would lose on saving
+            book = openpyxl.load_workbook(
+                source.binary(), read_only=True, data_only=True, keep_links=False
+            )
+        for sheet in book.worksheets:
+            sheet.reset_dimensions()  # programs misstate them
+            with warnings.catch_warnings(action="ignore"):
+                rows = [
+                    (number, [_shown(value) for value in row])
+                    for number, row in enumerate(sheet.iter_rows(values_only=True), 1)
+                    if any(value is not None for value in row)
+                ]
+            if rows:
+                yield Sheet(sheet.title, rows)
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # openpyxl has no error of its own for a bad part
+        raise damaged(source, error) from None
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, datetime.datetime):
+        return value.isoformat(" ", "seconds").removesuffix(" 00:00:00")
+    return "" if value is None else unescape(str(value))
