@@ -143,7 +143,9 @@ for (const [label] of labels) {
   labelBoxes.append(make("label", { className: colours.get(label) }, box, label));
 }
 search.oninput = labelBoxes.oninput = drawList;
-search.onkeydown = (event) => event.key === "Enter" && list.querySelector("a")?.click();
+search.onkeydown = (event) => {
+  if (event.key === "Enter") list.querySelector("a")?.click();
+};
 addEventListener("hashchange", () => {
   drawEntry();
   entry.querySelector(opened()[1] ? "#passages" : "h2")?.focus();

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal, TextIO, get_args
 from widener.errors import UsageError, check_choice, plural
 from widener.files.atomic import check_output, text_output
 from widener.files.json_values import to_json
-from widener.formats.records.spreadsheet import inert
+from widener.formats.records.entity_table import inert
 from widener.reports.highlight import printable
 from widener.reports.index_page import summary, write_index_page
 
