@@ -171,8 +171,8 @@ def test_a_threshold_adds_doubtful_words_and_loses_nothing():
         return [(entity.text, entity.label, entity.score) for entity in tagged.entities]
 
     assert at(None) == at(0.5) == at(1) == [("Ilsa", "PER", 0.9)]
-    assert at(0.25) == [("Ilsa Odo", "PER", 0.6)]
-    assert at(0.1) == [("Ilsa Odo", "PER", 0.6), ("Tern", "ORG", 0.2)]
+    assert at(0.25) == [("Ilsa", "PER", 0.9), ("Odo", "PER", 0.3)]
+    assert at(0.1) == [*at(0.25), ("Tern", "ORG", 0.2)]
 
 
 @pytest.mark.parametrize("emoji", ["🎉", "👩\u200d🔬", "🇩🇪", "👍🏽", "❤\ufe0f", "®"])
@@ -186,7 +186,7 @@ def test_a_long_document_is_read_in_stretches_with_the_same_result(monkeypatch, 
     document = Document("We saw Ilsa Brenmark here today. Odo was here. " * 40)
     encoder = Table(Ilsa=[0, 0.6, 0, 0.4, 0], Brenmark=[0, 0, 1, 0, 0], Odo=[0.2, 0.8, 0, 0, 0])
     whole = tag(document, encoder, method=method, window=32, mention_vote=0.5)
-    monkeypatch.setattr("widener.engine._STRETCH_SENTENCES", 3)
+    monkeypatch.setattr("widener.engine._STRETCH_WORDS", 20)
     monkeypatch.setattr("widener.engine._REQUEST_PIECES", 50)
     assert tag(document, encoder, method=method, window=32, mention_vote=0.5) == whole
     assert len(whole.entities) == 80

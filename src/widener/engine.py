@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from widener.context.pieces import Ints, Pieces, Vocabulary
 from widener.context.voting import Tally
 from widener.context.windows import Window, distinct_windows
 from widener.context.words import WordScores
-from widener.document import Document, check_length
+from widener.document import Document, Sentence, check_length
 from widener.models.encoder import Encoder, Input
 from widener.options import Reading
 from widener.segment import Segmenter
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 Progress = Callable[[float], None]  # told how many more characters are done; may raise, to stop
 
 _REQUEST_PIECES = 2048  # between two reports of progress: a second or two of a core
-_STRETCH_SENTENCES = 256  # whose words are held as Python objects at once
+_STRETCH_WORDS = 4096  # that are held as Python objects at once
 _PROBE = "Maria Lopez of Siemens flew from New York to Berlin , where she met Chen on Monday ."
 
 
@@ -149,8 +149,7 @@ class Engine:
         n_sentences = 0
         for document in documents:
             check_length(document.text, document.place)
-            sentences = self.segmenter.each(document)
-            while stretch := list(islice(sentences, _STRETCH_SENTENCES)):
+            for stretch in _stretches(self.segmenter.each(document)):
                 if pieces:
                     progress(0)
                 edges = [edge for sentence in stretch for word in sentence.words for edge in word]
@@ -161,6 +160,18 @@ class Engine:
         if len(pieces) == 1:
             return ends, spans[0], pieces[0]
         return ends, np.concatenate([np.zeros((0, 2), np.int64), *spans]), _joined(pieces)
+
+
+def _stretches(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
+    stretch, n_words = [], 0
+    for sentence in sentences:
+        stretch.append(sentence)
+        n_words += len(sentence.words)
+        if n_words >= _STRETCH_WORDS:
+            yield stretch
+            stretch, n_words = [], 0
+    if stretch:
+        yield stretch
 
 
 def _joined(stretches: Sequence[Pieces]) -> Pieces:

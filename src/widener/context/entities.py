@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 import regex
+from numpy.typing import NDArray
 
 from widener.context.decoding import TagSet
 from widener.context.mentions import mention_vote
@@ -31,23 +32,31 @@ def decide(
     if scores.majority is not None:
         evidence = _with_mentions(scores.majority, scores, tagset, reading)
     tags = _decode(evidence, scores, tagset, reading)
-    sureness = probabilities[np.arange(len(tags)), tags]
+    entities = list(_entities(tags, probabilities[np.arange(len(tags)), tags], scores, tagset))
+    # Only argmax can give tags that say more than the entities do: illegal ones.
+    keeps_tags = reading.decode == "argmax" and threshold is None
     if threshold is not None:
-        inside = scores.probabilities[:, ~tagset.outside].sum(axis=1)
-        added = (inside > threshold) & tagset.outside[tags]
-        if added.any():
-            # What was found without the threshold stays found.
-            barred = np.outer(added | ~tagset.outside[tags], tagset.outside)
-            tags = _decode(np.where(barred, 0, evidence + 1e-9), scores, tagset, reading)
-            sureness = np.where(added, inside, sureness)
+        entities += _doubtful(tagset.outside[tags], threshold, scores, tagset, reading)
+        entities.sort(key=lambda entity: entity.start)
     return replace(
         document,
-        entities=tuple(_entities(tags, sureness, scores, tagset)),
-        # Only argmax can give tags that say more than the entities do: illegal ones.
-        sentences=_sentences(scores, tags if reading.decode == "argmax" else None, tagset),
+        entities=tuple(entities),
+        sentences=_sentences(scores, tags if keeps_tags else None, tagset),
         nested=(),
         partial=False,
     )
+
+
+def _doubtful(
+    free: NDArray[np.bool_], threshold: float, scores: WordScores, tagset: TagSet, reading: Reading
+) -> Iterator[Entity]:
+    """Entities of their own, so that a sure one beside them keeps its span and its score."""
+    inside = scores.probabilities[:, ~tagset.outside].sum(axis=1)
+    added = free & (inside > threshold)
+    if added.any():
+        allowed = added[:, None] != tagset.outside
+        tags = _decode((scores.probabilities + 1e-9) * allowed, scores, tagset, reading)
+        yield from _entities(tags, inside, scores, tagset)
 
 
 def _with_mentions(

@@ -1,0 +1,93 @@
+"""Where sentences end."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise
+from typing import Literal, get_args
+
+import regex
+import sentencex
+
+from widener.document import Document, Sentence, Span
+from widener.errors import UsageError, check_choice, quote
+from widener.segment.lexicon import LINKS, OPENERS
+from widener.segment.lines import blocks
+from widener.segment.words import plain, word_pattern
+
+Lines = Literal["prose", "sentence", "document"]
+
+_STRETCH = 5000  # words that are split at once, and so the most in a sentence
+
+
+@dataclass(frozen=True)
+class Segmenter:
+    """Splits text. In prose a sentence goes on over a line end only where the line was wrapped."""
+
+    language: str = "en"
+    lines: Lines = "prose"
+
+    def __post_init__(self) -> None:
+        check_choice("--lines", self.lines, get_args(Lines))
+        match = regex.fullmatch(r"([a-z]{2,3})(?:[-_]\w+)?", self.language.lower())
+        if not match:
+            raise UsageError(f"--language is {quote(self.language)}; give a code such as en or fi.")
+        object.__setattr__(self, "language", match[1])
+
+    def sentences(self, document: Document) -> tuple[Sentence, ...]:
+        """The sentences that the document came with, or else those found in its text."""
+        return self.split(document.text) if document.sentences is None else document.sentences
+
+    def each(self, document: Document) -> Iterator[Sentence]:
+        """The same, one at a time."""
+        return (
+            self._found(document.text) if document.sentences is None else iter(document.sentences)
+        )
+
+    def split(self, text: str) -> tuple[Sentence, ...]:
+        return tuple(self._found(text))
+
+    def _found(self, text: str) -> Iterator[Sentence]:
+        pattern, prose = word_pattern(self.language), self.lines == "prose"
+        for start, end in blocks(text, prose):
+            spans = map(regex.Match.span, pattern.finditer(text, start, end))
+            words: tuple[Span, ...] = ()
+            while words := words + tuple(islice(spans, _STRETCH - len(words))):
+                cuts = self._cuts(text, words) if prose else [0]
+                if len(words) < _STRETCH:
+                    cuts.append(len(words))
+                elif cuts[-1] < _STRETCH // 2:
+                    cuts.append(_least_harmful_cut(text, words))
+                yield from (Sentence(words[a:b]) for a, b in pairwise(cuts))
+                words = words[cuts[-1] :]
+
+    def _cuts(self, text: str, words: Sequence[Span]) -> list[int]:
+        """The words that begin a sentence."""
+        # The splitter sees single spaces, so wrapping and CRLF cannot move a boundary.
+        forms, shown, starts = [plain(text[start:end]) for start, end in words], [], []
+        length, previous_end = 0, words[0][0]
+        for (start, end), form in zip(words, forms, strict=True):
+            starts.append(length + (start > previous_end))
+            shown.append(" " + form if start > previous_end else form)
+            length, previous_end = starts[-1] + len(form), end
+        found = sentencex.get_sentence_boundaries(self.language, "".join(shown))
+        cuts = {bisect_left(starts, one["start_index"]) for one in found} - {0, len(words)}
+        return [0, *sorted(i for i in cuts if _may_end(forms[i - 1], forms[i]))]
+
+
+def _may_end(word: str, following: str) -> bool:
+    """An initial or an abbreviation ends a sentence only before a word such as "The"."""
+    is_abbreviation = word.endswith(".") and word[0].isalpha()
+    return not is_abbreviation or (following.istitle() and following.lower() in OPENERS)
+
+
+def _least_harmful_cut(text: str, words: Sequence[Span]) -> int:
+    """Where a sentence that never ends is least likely to be in the middle of a name."""
+
+    def plainness(i: int) -> int:
+        word = text[slice(*words[i])]
+        return (word in LINKS or not word[0].isalnum()) + (not word[0].isupper())
+
+    return max(
+        range(len(words) - 1, len(words) // 2, -1), key=lambda i: plainness(i - 1) + plainness(i)
+    )
