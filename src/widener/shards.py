@@ -9,10 +9,11 @@ from typing import Any, TextIO
 
 from widener.document import Document
 from widener.errors import InputError, UsageError, WidenerError, warn
-from widener.files.atomic import sole_writer, text_output
+from widener.files.atomic import clear_stale, sole_writer, text_output
 from widener.files.json_values import to_json
 from widener.files.versions import check_format
-from widener.formats.corpus import JOB_FILE, Corpus, items
+from widener.formats.corpus import Corpus, items
+from widener.formats.folders import JOB_FILE
 from widener.models.checkpoint import find_checkpoint, read_json
 
 FORMAT = 1
@@ -125,8 +126,7 @@ class ShardJob:
         }
 
     def _claim(self, identity: dict[str, Any]) -> None:
-        for partial in self.folder.glob(".widener-*.partial"):  # left by a kill
-            partial.unlink()
+        clear_stale(self.folder, sole=True)
         began = read_json(self.folder / JOB_FILE)
         if began:
             check_format(began.get("format"), FORMAT, self.folder)

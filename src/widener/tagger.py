@@ -81,18 +81,18 @@ class Tagger(TagOptions):
         super().__post_init__()
         self.options = self.portable()
         model = self.find_model()
-        reading = self.reading_of(model)
+        self.model_name, reading = model.checkpoint.name, self.reading_of(model)
         encoder = model.encoder("tag", self.precision, self.device, self.threads)
         self.engine = self._engine = Engine.of(model, encoder, reading, self.segmenter)
         if reading.method != "single" and not model.settings.context:
             warn(
-                f"{model.checkpoint.name} is not known to be trained with context, so --method "
+                f"{self.model_name} is not known to be trained with context, so --method "
                 f"{reading.method} is likely to do worse than the default. "
                 "`widener train` makes a model that gains from it."
             )
         if self.engine.tagset.label_of.all():
             warn(
-                f"{model.checkpoint.name} has no O tag, so every word will be in an entity. "
+                f"{self.model_name} has no O tag, so every word will be in an entity. "
                 "Check id2label in its config.json."
             )
 

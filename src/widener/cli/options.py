@@ -76,6 +76,10 @@ class OutputOptions:
         None
     )
     scheme: Annotated[Scheme, Option(help="The tag scheme of CoNLL output.")] = "iob2"
+    fields: Annotated[
+        list[str] | None,
+        Option(help="The input's fields that CSV repeats on each row, or none. [default: all]"),
+    ] = None
 
     def __post_init__(self) -> None:
         if self.output == Path("-"):
@@ -93,6 +97,7 @@ class OutputOptions:
             scheme=self.scheme,
             language=segmenter.language,
             lines=segmenter.lines,
+            fields=None if self.fields is None else listed(self.fields),
         )
 
 
