@@ -25,7 +25,7 @@ from widener.redaction.summary import Redaction
 from widener.redaction.targets import Inputs, Mirror, is_folder
 from widener.rules import Rules
 from widener.rules.rules import Expressions, Terms
-from widener.rules.terms import read_terms
+from widener.rules.term_files import read_terms
 
 if TYPE_CHECKING:
     from widener.tagger import Tagger, TagOptions
