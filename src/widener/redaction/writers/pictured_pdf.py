@@ -63,10 +63,10 @@ class PicturedPdf:
         left, _, right, _ = bounds = [ctypes.c_float() for _ in range(4)]
         raw.FPDFPageObj_GetBounds(text, *bounds)
         box = word.box.turned(word.turns)
-        width = (right.value - left.value) * len(word.text) / len(codes)
+        width = max(1, box.width + 0.2 * box.height)  # with its space
         matrix = (
             pdfium.PdfMatrix()
-            .scale(max(1, box.width) / width, 0.8 * box.height)
+            .scale(width / (right.value - left.value), 0.8 * box.height)
             .translate(box.left, box.bottom + 0.2 * box.height)
             .rotate(90 * word.turns, ccw=True)
             .scale(points_per_pixel, points_per_pixel)

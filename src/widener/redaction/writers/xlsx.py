@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from lxml import etree
-from openpyxl.utils.cell import coordinate_to_tuple, get_column_letter, range_boundaries
+from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
 
 from widener.document import Document
 from widener.files.source import Source
@@ -28,9 +28,9 @@ def texts(source: Source, attached: Attached) -> Iterator[Document]:
     """Every cell, with its column's heading as the `field`; then all other text as one."""
     package = Package(source)
     notes = _trace_notes(package).text
-    for title, (row, column), text, heading in _cells(source):
-        id = f"{source.name}#{title}!{get_column_letter(column)}{row}"
-        yield replace(document(source, text, id), meta={"field": heading})
+    for title, (row, _), text, heading in _cells(source):
+        meta = {"field": heading or "", "heading": heading is None}
+        yield replace(document(source, text, f"{source.name}#{title}#{row}"), meta=meta)
     yield document(source, notes, f"{source.name}#notes")
 
 
@@ -61,14 +61,15 @@ def write(source: Source, plan: Plan) -> Written:
     return office.repack(package, plan, done | names.mask(trees))
 
 
-def _cells(source: Source) -> Iterator[tuple[str, _Cell, str, str]]:
+def _cells(source: Source) -> Iterator[tuple[str, _Cell, str, str | None]]:
+    """Each one's sheet, place, text and heading, which is None in the header itself."""
     for title, rows in sheets(source):
         header_at, header = max(rows[:20], key=lambda row: sum(map(bool, row[1])))
         for number, row in rows:
             for i, text in enumerate(row):
                 if not _AMOUNT.fullmatch(text):
                     heading = header[i] if number > header_at and i < len(header) else ""
-                    yield title, (number, i + 1), text, heading
+                    yield title, (number, i + 1), text, None if number == header_at else heading
 
 
 def _sheet_parts(package: Package, main: str) -> Iterator[tuple[str, str]]:
