@@ -72,6 +72,11 @@ def test_a_table_is_read_by_rows_and_an_address_by_lines():
     assert text == "Odo Varnick\tLeeds\n\nIlsa Brenmark\tVelmora\n\nRufus Penhale\nQuorix Ltd"
 
 
+def test_a_wrapped_cell_splits_no_name():
+    cells = [*column(72, ["Odo", "Varnick"]), line(160, 700, "Auditor"), line(250, 700, "Leeds")]
+    assert text_of("a.pdf", pdf(cells)) == "Odo Varnick\tAuditor\tLeeds"
+
+
 def test_a_wide_space_in_a_paragraph_is_no_cell_border():
     middle = line(72, 688, "and that was all.") + line(156, 688, "It then went to the firm of Ilsa")
     content = [line(72, 700, LEFT[0]), middle, line(72, 676, RIGHT[0])]

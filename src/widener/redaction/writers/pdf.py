@@ -11,13 +11,14 @@ from PIL import Image, ImageDraw, ImageFont
 from widener.document import Document
 from widener.files.source import Source
 from widener.formats.documents.pdf import opened, read_pdf, trace
-from widener.formats.documents.pdf.page import Page, read_page, scale_for, upright_text
+from widener.formats.documents.pdf.letters import upright_text
+from widener.formats.documents.pdf.page import Page, read_page, scale_for
 from widener.formats.documents.pdf.words import Box, Word
 from widener.redaction.writers.pictured_pdf import PicturedPdf
 from widener.redaction.writers.plan import Attached, Edit, Plan, Written, apply, spread
 
 _DPI = 200
-_MARGIN = 0.06  # around a box, in line heights
+_MARGIN = 0.04  # around a box, in line heights
 _OCR_MARGIN = 0.25  # along the line, as OCR knows only roughly where a word ends
 _WITHHELD = "This page could not be read, so it is withheld."
 
@@ -122,7 +123,9 @@ class _Canvas:
             for i in characters
             for loose in (True, False)
         ]
-        box = Box.around(boxes or [word.box]).turned(word.turns)
+        whole = word.box.turned(word.turns)
+        box = Box.around(boxes).turned(word.turns) if boxes else whole
+        box = box._replace(bottom=min(box.bottom, whole.bottom), top=max(box.top, whole.top))
         x, y = box.height * (_MARGIN if boxes else _OCR_MARGIN), box.height * _MARGIN
         box = Box(box.left - x, box.bottom - y, box.right + x, box.top + y)
         return self._pixels(box.turned(-word.turns))

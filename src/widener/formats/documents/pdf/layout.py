@@ -15,8 +15,9 @@ from widener.formats.documents.traced import BLANK_LINE, Traced
 
 _CELL_GAP = 0.75  # wider than a space
 _WIDEST_SPACE = 3  # of a justified line
-_LINE_GAP = 0.65  # less than paragraphs have between them
+_LINE_GAP = 0.5  # less than paragraphs have between them
 _DOUBLE_SPACING = 1.8
+_CELL_LINES = 8  # more are a column
 _OPEN_BLOCKS = 8  # how many columns may be drawn a line of each in turn
 _SENTENCE_END = re.compile(r"(?:[a-z]{3}|\d|\))[.!?:][\"')\u2019\u201d]?$")
 _DIVIDED = re.compile(r"[^@/]*[^\W\d][-\u2010]")
@@ -62,16 +63,22 @@ def add_words(traced: Traced[Word | None], words: list[Word]) -> None:
         directions[word.turns].append(word)
     for own in sorted(directions.values(), key=len, reverse=True):
         blocks = _ordered(_blocks(list(_lines(_rows(own)))))
+        rows = _table_rows(blocks)
         lines = [(line, block) for block in blocks for line in block.lines]
         for (line, block), (following, other) in pairwise(lines):
-            gap = _gap_inside(block, line, following) if block is other else _gap(line, following)
+            if block in rows and rows[block] == rows.get(other):
+                gap = " " if block is other else "\t"
+            elif block is other:
+                gap = _gap_inside(block, line, following)
+            else:
+                gap = _gap(line, following)
             _add_line(traced, line, gap, following.words[0].text)
         _add_line(traced, lines[-1][0], BLANK_LINE, "")
 
 
 def _rows(words: list[Word]) -> list[_Line]:
     """The runs of words that were drawn level."""
-    boxes = [word.box.turned(word.turns) if word.turns else word.box for word in words]
+    boxes = [word.box.turned(word.turns) for word in words]
     cuts = [i for i, (a, b) in enumerate(pairwise(boxes), 1) if not a.is_level_with(b)]
     return [_Line(words[a:b], boxes[a:b]) for a, b in pairwise([0, *cuts, len(words)])]
 
@@ -116,6 +123,9 @@ def _blocks(lines: list[_Line]) -> list[_Block]:
     blocks: list[list[_Line]] = []
     current: list[_Line] = []
     for line in lines:
+        if len(current) > 1 and _is_rest(line, current):
+            current.append(line)
+            continue
         # Columns of prose may be drawn across the page, but a table's rows stay rows.
         if current and current[-1].is_prose and current[-1].box.distance_to(line.box) > 0:
             above = (
@@ -128,6 +138,13 @@ def _blocks(lines: list[_Line]) -> list[_Block]:
             blocks.append(current := [])
         current.append(line)
     return [_Block(block, number) for number, block in enumerate(blocks)]
+
+
+def _is_rest(line: _Line, block: list[_Line]) -> bool:
+    """Whether a line is the rest of a paragraph's last, beyond a very wide space."""
+    above = next((one for one in block[:-5:-1] if not one.box.is_level_with(line.box)), block[-1])
+    is_under = above.is_prose and above.drop_to(line) < _LINE_GAP
+    return is_under and block[-1].box.is_level_with(line.box)
 
 
 def _cut(blocks: list[_Block], axis: int) -> list[list[_Block]]:
@@ -169,6 +186,17 @@ def _ordered(blocks: list[_Block]) -> list[_Block]:
     return [block for group in groups for block in _ordered(group)]
 
 
+def _table_rows(blocks: list[_Block]) -> dict[_Block, int]:
+    """Number the rows in which some cells have more lines than others, and so are wrapped."""
+    cuts = [i for i, (a, b) in enumerate(pairwise(blocks), 1) if not a.box.is_level_with(b.box)]
+    rows: dict[_Block, int] = {}
+    for a, b in pairwise([0, *cuts, len(blocks)]):
+        n_lines = [len(block.lines) for block in blocks[a:b]]
+        if len(n_lines) > 2 and 1 == min(n_lines) < max(n_lines) <= _CELL_LINES:
+            rows |= dict.fromkeys(blocks[a:b], a)
+    return rows
+
+
 def _gap(line: _Line, following: _Line) -> str:
     """What parts two blocks."""
     if line.box.is_level_with(following.box):
@@ -180,6 +208,8 @@ def _gap(line: _Line, following: _Line) -> str:
 
 def _gap_inside(block: _Block, line: _Line, following: _Line) -> str:
     """A space where a line was wrapped, a blank line where prose stops, and else a line end."""
+    if line.box.is_level_with(following.box):
+        return _gap(line, following)
     is_full = line.box.right + following.boxes[0].width + line.size > block.box.right
     if block.n_prose > max(2, len(block.lines) / 2):
         return " " if is_full else "\n" if line.box.width > 0.6 * block.box.width else BLANK_LINE

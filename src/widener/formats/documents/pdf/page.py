@@ -2,22 +2,18 @@
 
 import ctypes
 import math
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from statistics import mode
 from typing import Any
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from widener.formats.documents.pdf import ocr
-from widener.formats.documents.pdf.words import Box, Word
+from widener.formats.documents.pdf.letters import read_words
+from widener.formats.documents.pdf.words import Word
 
 _MAX_PIXELS = 25_000_000  # of a rendered page: A2 at 250 dpi
-_WORD = re.compile(r"[^\s\x02]*\x02|[^\s\x02]+")  # PDFium marks a hyphen at a line's end as 2
-_NOTE_MARK = re.compile(r"(?<=[^\W\d]{2})[.,;]?(\d{1,3})$")
-_NO_CHARACTER = re.compile("[\0-\x08\x0e-\x1f\ue000-\uefff\ufffd-\uffff]")
 _STAMP_WORDS = 40  # a scan may carry so many, in a header or a stamp
 _TEXT_FIELDS = (
     raw.FPDF_FORMFIELD_TEXTFIELD,
@@ -41,7 +37,7 @@ def read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
     if raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_SUCCESS:
         page.close()
         page = pdf[index]
-    words = _words(page)
+    words = read_words(page)
     areas = list(_picture_areas(page.raw, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject))
     n_pictures = len(areas)
     is_scan = sum(areas) > 0.7 * math.prod(page.get_size()) and len(words) < _STAMP_WORDS
@@ -59,67 +55,6 @@ def read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
 def scale_for(page: pdfium.PdfPage, dpi: int) -> float:
     """Pixels to the point, fewer on a page too large for that many."""
     return min(dpi / 72, math.sqrt(_MAX_PIXELS / max(1, math.prod(page.get_size()))))
-
-
-def upright_text(page: pdfium.PdfPage) -> pdfium.PdfTextPage:
-    """PDFium sorts text as the page is shown, which scrambles what runs down or backwards."""
-    textpage, rotation = page.get_textpage(), page.get_rotation()
-    n = textpage.count_chars()
-    letters = [i for i in range(0, n, 1 + n // 30) if not raw.FPDFText_IsGenerated(textpage, i)]
-    if letters and (best := 90 * mode(_turns(textpage, i) for i in letters)) != rotation:
-        page.set_rotation(best)
-        textpage = page.get_textpage()
-        page.set_rotation(rotation)
-    return textpage
-
-
-def _turns(textpage: object, index: int) -> int:
-    return -round(float(raw.FPDFText_GetCharAngle(textpage, index)) / (math.pi / 2)) % 4
-
-
-def _words(page: pdfium.PdfPage) -> list[Word]:
-    textpage = upright_text(page)
-    handle, a, b = textpage.raw, raw.FS_RECTF(), raw.FS_RECTF()
-    text = _characters(textpage)
-    if len(_NO_CHARACTER.sub("", text.replace("\x02", "-"))) < 0.9 * len(text):
-        return []  # a font that does not say which letters its shapes are
-
-    def word(start: int, end: int) -> Word:
-        raw.FPDFText_GetLooseCharBox(handle, start, a)
-        raw.FPDFText_GetLooseCharBox(handle, end - 1, b)
-        box = Box(
-            min(a.left, b.left), min(a.bottom, b.bottom), max(a.right, b.right), max(a.top, b.top)
-        )
-        return Word(_clean(text[start:end]), box, _turns(handle, start), range(start, end))
-
-    words: list[Word] = []
-    for match in _WORD.finditer(text):
-        start, end = match.span()
-        if text[end - 1].isdigit() and (mark := _NOTE_MARK.search(match[0])):
-            pair = word(start, start + mark.start(1)), word(start + mark.start(1), end)
-            large, small = (one.box.turned(one.turns).height for one in pair)
-            if small < 0.85 * large:  # a footnote's number is no part of the name before it
-                words += pair
-                continue
-        words.append(word(start, end))
-    return words
-
-
-def _characters(textpage: pdfium.PdfTextPage) -> str:
-    """One for each that PDFium numbers. Its own text is quicker to get, but may leave some out."""
-    n = textpage.count_chars()
-    text: str = textpage.get_text_range(errors="surrogatepass")
-    if len(text) == n:
-        return text.replace("\ufffe", "\x02")
-    codes = (raw.FPDFText_GetUnicode(textpage.raw, i) for i in range(n))
-    return "".join(chr(code) if code < 0x110000 else "\ufffd" for code in codes)
-
-
-def _clean(word: str) -> str:
-    if word.isprintable():
-        return word
-    word = _NO_CHARACTER.sub("\ufffd", word.replace("\x02", "-"))
-    return word.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _was_read(page: pdfium.PdfPage) -> bool:

@@ -35,10 +35,9 @@ class Box(NamedTuple):
 
     def turned(self, turns: int) -> "Box":
         """After so many quarter turns clockwise about the origin."""
-        box = self
-        for _ in range(turns % 4):
-            box = Box(box.bottom, -box.right, box.top, -box.left)
-        return box
+        if not turns % 4:
+            return self
+        return Box(self.bottom, -self.right, self.top, -self.left).turned(turns - 1)
 
 
 @dataclass(eq=False, slots=True)
