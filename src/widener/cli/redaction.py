@@ -1,6 +1,7 @@
 """`redact` and `restore`."""
 
 import os
+from collections import Counter
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -86,8 +87,8 @@ def redact(
 def _report(result: "Redaction") -> None:
     if result.annotated:
         say("Masking the entities that the input has. To find them anew, name a model with -m.")
-    for line in result.unread:
-        say(f"not read: {line}")
+    for line, n in Counter(result.unread).items():
+        say(f"not read: {line}" + f" ({n:,} times)" * (n > 1))
     for doubt in result.doubts:
         times = f", {doubt.count} times" * (doubt.count > 1)
         fate = "masked" if doubt.masked else "LEFT"

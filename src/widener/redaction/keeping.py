@@ -12,7 +12,7 @@ class Keeping:
     def __init__(self, names: Collection[str]) -> None:
         self._names = {squeeze(name): name for name in names}
         self._phrases = Spellings(words for name in names if len(words := words_of(name)) > 1)
-        self._groups: dict[int, str] = {}
+        self._groups: dict[int, list[str]] = {}
         self._met: set[str] = set()
         self._spellings: dict[str, bool] = {}  # whether each was spared wherever it stood
 
@@ -22,7 +22,8 @@ class Keeping:
         return [naming(name, "PER") for name in self._names.values()]
 
     def grouped(self, groups: Sequence[int]) -> None:
-        self._groups = dict(zip(groups, self._names, strict=True))
+        for group, name in zip(groups, self._names, strict=True):
+            self._groups.setdefault(group, []).append(name)
 
     def spares(self, masks: Sequence[Mask], text: str) -> list[bool]:
         hits = (hit for hit in self._phrases.find(text) if hit.whole)
@@ -30,12 +31,12 @@ class Keeping:
         spared = []
         for mask in masks if self._names else ():
             spelling, around = squeeze(mask.text), written.get(mask.start)
-            name = spelling if spelling in self._names else self._groups.get(mask.name)
-            if name is None and around and mask.end <= around.end:
-                name = around.phrase
-            self._met.add(name or "")
-            self._spellings[spelling] = self._spellings.get(spelling, True) and name is not None
-            spared.append(name is not None)
+            names = {spelling} & self._names.keys() | {*self._groups.get(mask.name, ())}
+            if around and mask.end <= around.end:
+                names.add(around.phrase)
+            self._met |= names
+            self._spellings[spelling] = self._spellings.get(spelling, True) and bool(names)
+            spared.append(bool(names))
         return spared or [False] * len(masks)
 
     def always_spares(self, text: str) -> bool:

@@ -29,6 +29,7 @@ class Entry:
     label: str
     number: int
     variants: list[str] = field(default_factory=list)  # the spellings that were masked
+    person: bool = False
     title: str = ""  # which tells Mr Brenmark from Mrs Brenmark in a later run
 
     @property
@@ -98,5 +99,8 @@ class Key:
 def _entry(stored: dict[str, object]) -> Entry:
     match stored:
         case {"label": str(label), "number": int(number), "variants": [_, *_] as variants}:
-            return Entry(label, number, list(map(str, variants)), str(stored.get("title", "")))
+            title = str(stored.get("title", ""))
+            return Entry(
+                label, number, list(map(str, variants)), stored.get("person") is True, title
+            )
     raise ValueError("a name lacks its label, number or variants")

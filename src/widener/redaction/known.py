@@ -33,16 +33,23 @@ class _Name:
     labels: Counter[str] = field(default_factory=Counter)
     typed: set[str] = field(default_factory=set)
     initials: set[str] = field(default_factory=set)  # of those who have it as a surname
-    person: bool = False
+    person: bool = False  # whether any person has it
+    listed_as: str = ""  # that person's label, if it is not one for people: CLIENT, say
     sure: bool = False
     n_lower: int = 0  # uses in lower case, inside sentences
 
     @property
     def label(self) -> str:
-        return max(self.labels, key=lambda label: (self.labels[label], is_person(label)))
+        return self.listed_as or max(
+            self.labels, key=lambda one: (self.labels[one], is_person(one))
+        )
 
     @property
-    def listed(self) -> bool:
+    def mostly_person(self) -> bool:
+        return self.person and bool(self.listed_as or is_person(self.label))
+
+    @property
+    def is_word(self) -> bool:
         return all(len(word) < 3 or word in ORDINARY for word in self.words)
 
     @property
@@ -93,16 +100,18 @@ class KnownNames:
         name.labels[mask.label] += 1
         name.typed.add(text)
         name.person |= mask.person and not mask.doubt
+        if mask.person and not is_person(mask.label):
+            name.listed_as = mask.label
         name.sure |= not mask.doubt
         name.initials.update(initial)
 
     def relabelled(self, mask: Mask) -> Mask:
         """A model's find under the label of the person whom the run mostly knows by that name."""
         name = self._names.get(squeeze(mask.text))
-        if mask.score is None or not (name and name.person and is_person(name.label)):
+        if mask.score is None or not (name and name.mostly_person):
             return mask
-        if len(name.words) > 1 or mask.text.isupper() or mask.score < _CERTAIN:
-            return replace(mask, label=name.label, doubt=mask.doubt if name.listed else None)
+        if mask.person or len(name.words) > 1 or mask.text.isupper() or mask.score < _CERTAIN:
+            return replace(mask, label=name.label, person=True)
         return mask
 
     def mentions(self, text: str, *, code: bool = False) -> Iterator[tuple[Mask, bool]]:
@@ -117,12 +126,12 @@ class KnownNames:
                 start = _with_initials(name, text, hit.start)
                 said = text[start : hit.end]
                 mention = Mask(start, hit.end, name.label, said, found_by="mention", doubt=doubt)
-                yield replace(mention, person=name.person), masked
+                yield replace(mention, person=name.mostly_person), masked
 
 
 def _judge(name: _Name, text: str, hit: Hit, in_code: bool) -> tuple[bool, str | None]:
     """Whether to mask a mention, and any doubt about that."""
-    said, ordinary = text[hit.start : hit.end], name.listed or name.common
+    said, ordinary = text[hit.start : hit.end], name.is_word or name.common
     if not name.sure:
         same = hit.whole and said in name.typed and not ordinary
         return same, "the model is unsure" if same else None
@@ -145,7 +154,7 @@ def _judge(name: _Name, text: str, hit: Hit, in_code: bool) -> tuple[bool, str |
             return (True, None) if name.person or caseless else (False, word)
         if in_code and name.person:
             return True, word
-        return False, word if name.person and not name.listed else None
+        return False, word if name.person and not name.is_word else None
     if not ordinary or len(name.words) > 1 or (_in_sentence(text, hit) and not said.isupper()):
         return True, None
     # Any word may have a capital here.

@@ -28,6 +28,7 @@ class Numbering:
             self._entries[name] = same or self.key.new(mask.label)
         entry = self._entries[name]
         entry.add(mask.text)
+        entry.person |= mask.person
         if not TITLES.get(entry.title.lower()):  # one that gives a gender says the most
             entry.title = title or entry.title
         return stand_in(entry.label, entry.number)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any
 
-from widener.document import Document, Entity
+from widener.document import Document
 from widener.errors import InputError
 from widener.names.grouping import group
 from widener.redaction.keeping import Keeping
@@ -62,9 +62,9 @@ class Plan:
         )
 
         chosen = [self._chosen(document) for document in self._documents]
-        known = (Entity(0, 0, entry.label, one) for entry in entries for one in entry.variants)
+        known = (Mask(0, 0, e.label, one, person=e.person) for e in entries for one in e.variants)
         self._known = KnownNames(
-            chain.from_iterable([*chosen, map(Mask.over, known)]),
+            chain.from_iterable([*chosen, known]),
             (document.text for document in self._documents),
         )
         spans = list(map(self._spread, self._documents, chosen))
@@ -111,9 +111,9 @@ class Plan:
                 (self._spared[id(document)] if spared else chosen).append(replace(mask, doubt=None))
             return chosen
         # A client from a list of terms is a person too, if the model says so.
-        people = {(entity.start, entity.end) for entity in entities if is_person(entity.label)}
+        people = {(one.start, one.end, "term") for one in entities if is_person(one.label)}
         return [
-            replace(mask, person=True) if (mask.start, mask.end) in people else mask
+            replace(mask, person=True) if (mask.start, mask.end, mask.found_by) in people else mask
             for mask in self._outside_stand_ins(masks, document.text)
         ]
 
@@ -147,7 +147,7 @@ class Plan:
     def _settle(self, spans: list[list[Mask]], entries: list[Entry]) -> None:
         """Group the spans into names, spare those to keep, and give the others their stand-ins."""
         documents, kept = self._documents, self.keeping.documents
-        earlier = [naming(entry.name, entry.label, entry.title) for entry in entries]
+        earlier = [naming(e.name, "PER" if e.person else e.label, e.title) for e in entries]
         own = map(with_masks, (document.text for document in documents), spans)
         groups = group(chain(own, kept, earlier))
         others = [name for (name,) in groups[len(documents) :]]

@@ -22,7 +22,7 @@ class Mask:
     score: float | None = None
     found_by: str | None = None  # as an entity's, or "mention" for a known name met again
     doubt: str | None = None  # why a person should look at it
-    person: bool = False
+    person: bool = False  # whatever its label: a client from a list of terms may be one
     stand_in: str = ""
     name: int = -1  # the same for all spellings of a name
 
@@ -35,7 +35,8 @@ class Mask:
 
     @property
     def entity(self) -> Entity:
-        return Entity(self.start, self.end, self.label, self.text, found_by=self.found_by)
+        """As grouping is to see it."""
+        return Entity(self.start, self.end, "PER" if self.person else self.label, self.text)
 
     def moved(self, text: str, start: int, end: int) -> "Mask":
         return replace(self, start=start, end=end, text=text[start:end])

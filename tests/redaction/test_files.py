@@ -1,0 +1,213 @@
+import gzip
+import json
+import os
+import sys
+
+import pytest
+
+from tests.helpers import jsonl, parsed
+from tests.redaction.listed import Listed, marked
+from widener import InputError, UsageError, WidenerError, WidenerWarning
+from widener.redaction import forms, reading_back
+from widener.redaction.copies import masked_copy, read_original
+from widener.redaction.finding import Finder
+from widener.redaction.job import redact_files
+from widener.redaction.plan import Plan, Policy
+
+TAGGER = Listed("Odo Varnick", "Ilsa Brenmark", "Renée Dalquist")
+
+
+@pytest.fixture(autouse=True)
+def here(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def run(*inputs, output="out", **options):
+    return redact_files(*inputs, output=output, tagger=TAGGER, **options)
+
+
+def tree(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_text() for path in files}
+
+
+def test_a_folder_is_mirrored_under_masked_names_that_never_collide(file, tmp_path):
+    file("in/varnick/1_Varnick.txt", "Odo Varnick rang 020 7946 0555.")
+    file("in/brenmark/Ilsa Brenmark.md", "Ask Varnick.")
+    file("in/odo.txt", "one")
+    file("in/varnick.txt", "two")
+    file("in/photo.png", b"\x89PNG")
+    with pytest.warns(WidenerWarning, match="passed over"):
+        result = run("in")
+    assert tree(tmp_path / "out") == {
+        "PER.txt": "one",
+        "PER_2.txt": "two",
+        "PER/PER.md": "Ask [PER].",
+        "PER_2/1_PER.txt": "[PER] rang [PHONE].",
+    }
+    assert result.counts == {"PER": 2, "PHONE": 1}
+    assert [line.split(":")[0] for line in result.unread] == ["in/photo.png"]
+
+
+def test_several_inputs_keep_their_folders(file, tmp_path):
+    run(file("a/x.txt", "1").parent, file("b/x.txt", "2").parent, file("c/x.txt", "3"))
+    assert tree(tmp_path / "out") == {"a/x.txt": "1", "b/x.txt": "2", "x.txt": "3"}
+
+
+def test_a_file_that_cannot_be_masked_is_left_out_and_the_others_are_not(file, tmp_path):
+    file("in/a.json", '{"text": "Odo Varnick"')
+    file("in/b.txt", b"Odo Varnick M\xfcller")
+    file("in/c.txt", "Odo Varnick")
+    with pytest.warns(WidenerWarning, match="left out"):
+        assert len(run("in").failed) == 2
+    assert tree(tmp_path / "out") == {"c.txt": "[PER]"}
+
+
+@pytest.mark.parametrize(
+    ("name", "given", "expected"),
+    [
+        (
+            "a.csv",
+            '\ufeffAll;;\r\n\r\nid;text;owner\r\nvarnick-1;"Odo Varnick; ""Odo""\nleft";odo\r\n',
+            '\ufeffAll;;\r\n\r\nid;text;owner\r\n[PER]-1;"[PER]; ""[PER]""\nleft";[PER]\r\n',
+        ),
+        ("a.csv", "name,mail\nOdo Varnick,a@example.org", "name,mail\n[PER],[EMAIL]"),
+        ("a.csv", "Odo Varnick,1\nVarnick,2,extra\n", "[PER],1\n[PER],2,extra\n"),
+        ("a.tsv", 'who\tnote\nOdo Varnick\t5" nail\n', 'who\tnote\n[PER]\t5" nail\n'),
+        (
+            "a.json",
+            '{\n "a": [1.50, {"who": "Ren\\u00e9e Dalquist", "card": 4111111111111111}]\n}',
+            '{\n "a": [1.50, {"who": "[PER]", "card": "[CARD]"}]\n}',
+        ),
+        ("a.json", '{"Odo Varnick":1,"Ilsa Brenmark":2}', '{"[PER]":1,"[PER] 2":2}'),
+        (
+            "a.jsonl",
+            '{"id":"varnick", "text":"Odo Varnick \\"é\\"", "label":[]}\r\n',
+            '{"id":"[PER]", "text":"[PER] \\"é\\"", "label":[]}\r\n',
+        ),
+    ],
+)
+def test_tables_and_json_change_only_where_they_are_masked(file, tmp_path, name, given, expected):
+    run(file(name, given))
+    run(name, output=f"masked.{name}")
+    assert (tmp_path / "out" / name).read_bytes() == expected.encode()
+    assert (tmp_path / f"masked.{name}").read_bytes() == expected.encode()
+
+
+def test_the_cells_of_a_row_share_their_numbers(file, tmp_path):
+    run(
+        file("a.csv", "text,to\nOdo Varnick met Ilsa Brenmark,Brenmark\nBrenmark,\n"), numbered=True
+    )
+    assert tree(tmp_path / "out") == {"a.csv": "text,to\n[PER-1] met [PER-2],[PER-2]\n[PER-1],\n"}
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+@pytest.mark.parametrize("name", ["a.txt.gz", "a.csv.gz"])
+def test_encoding_and_compression_stay(file, tmp_path, name, encoding):
+    run(file(name, gzip.compress("text\né Renée Dalquist".encode(encoding))), encoding=encoding)
+    assert gzip.decompress((tmp_path / "out" / name).read_bytes()) == "text\né [PER]".encode(
+        encoding
+    )
+
+
+def test_annotated_files_are_masked_by_their_own_entities_and_lose_them(file, tmp_path):
+    record = {"id": "zed-1", "text": "Zed met Odo Varnick.", "label": [[0, 3, "PER"]], "by": "ZED"}
+    file("in/a.jsonl", jsonl(record))
+    file("in/b.txt", "Quorix left.")
+    file("in/b.ann", "T1\tORG 0 6\tQuorix\n")
+    file("in/c.conll", "Ada B-PER\nleft O\n")
+    assert run("in").annotated
+    written = tree(tmp_path / "out")
+    assert written.keys() == {"a.jsonl", "b.txt", "c.jsonl"}
+    assert parsed(written["a.jsonl"]) == [
+        {"format": 1, "id": "[PER]-1", "text": "[PER] met Odo Varnick.", "meta": {"by": "[PER]"}}
+    ]
+    assert (written["b.txt"], parsed(written["c.jsonl"])[0]["text"]) == (
+        "[ORG] left.",
+        "[PER] left",
+    )
+    run("in/a.jsonl", output="anew.jsonl", retag=True)
+    assert "Zed met [PER]." in (tmp_path / "anew.jsonl").read_text()
+
+
+def test_records_have_their_ids_and_fields_masked(file, tmp_path):
+    file("varnick.csv", "text,to\nOdo Varnick left,Ilsa Brenmark\n")
+    run("varnick.csv", output="a.json")
+    assert json.loads((tmp_path / "a.json").read_text()) == [
+        {"format": 1, "id": "[PER].csv#1", "text": "[PER] left", "meta": {"to": "[PER]"}}
+    ]
+
+
+@pytest.mark.parametrize(
+    ("inputs", "output"),
+    [
+        (["a.txt"], "b.pdf"),
+        (["a.txt"], "b.csv"),
+        (["a.txt"], "b.odt"),
+        (["a.txt", "c.txt"], "b.txt"),
+    ],
+)
+def test_an_extension_that_cannot_be_written_is_refused(file, tmp_path, inputs, output):
+    with pytest.raises(UsageError, match="keeps its kind"):
+        run(*(file(name, "Odo Varnick") for name in inputs), output=output)
+    assert not (tmp_path / output).exists()
+
+
+@pytest.mark.parametrize(
+    ("given", "output"),
+    [
+        ("in/a.txt", "in/a.ann"),
+        ("in/a.ann", "in/a.txt"),
+        ("in/a.txt", "in"),
+        ("in", "."),
+        ("in", "linked"),
+        ("-", "in/a.txt"),
+        ("in/a.txt", "names.txt"),
+    ],
+)
+def test_no_output_replaces_an_input(file, tmp_path, monkeypatch, given, output):
+    text, names = file("in/a.txt", "Odo Varnick"), file("names.txt", "Ada\n")
+    file("in/a.ann", "T1\tPER 0 3\tOdo\n")
+    (tmp_path / "linked").mkdir()
+    (tmp_path / "linked/a.txt").symlink_to(text)
+    before = tree(tmp_path)
+    with text.open() as stdin, pytest.raises(WidenerError, match="the input"):
+        monkeypatch.setattr(sys, "stdin", stdin)
+        run(given, output=output, terms={"CLIENT": names})
+    assert tree(tmp_path) == before
+
+
+def test_a_copy_that_still_holds_a_name_is_never_written(file, tmp_path, monkeypatch):
+    monkeypatch.setattr(forms, "apply", lambda text, edits: text.replace("Odo Varnick", "[PER]"))
+    with pytest.raises(InputError, match="'Varnick' is still in the masked copy"):
+        run(file("a.txt", "Odo Varnick left. Varnick came back."))
+    assert os.listdir(tmp_path) == ["a.txt"]  # noqa: PTH208
+
+
+def test_a_full_name_is_looked_for_in_the_markup_too():
+    document = marked("{Odo Varnick} left.")
+    plan = Plan([document], Policy())
+    reading_back.check("a", [document], plan, ["[PER] left."], b'<p title="[PER]">')
+    with pytest.raises(InputError, match="still in"):
+        reading_back.check("a", [document], plan, ["[PER] left."], b'<p title="odo_varnick">')
+
+
+def test_a_copy_can_be_made_in_memory(tmp_path):
+    data = b"who,n\nOdo Varnick,1\n"
+    documents = list(Finder(TAGGER).find(read_original("varnick.csv", data)))
+    copy = masked_copy("varnick.csv", data, documents, Plan(documents, Policy()))
+    assert (copy.name, copy.data) == ("PER.csv", b"who,n\n[PER],1\n")
+    assert not tree(tmp_path)
+
+
+def test_terms_and_a_file_of_kept_names(file, tmp_path):
+    file("a.txt", "Odo Varnick and Mr Varnick saw Ilsa Brenmark on 1 May 1977.")
+    keep = file("keep.txt", "\ufeffIlsa Brenmark\r\n\r\nAda Zed\r\n")
+    with pytest.warns(WidenerWarning, match="'Ada Zed' was to be kept, but nothing was found"):
+        result = run(
+            "a.txt", keep=keep, terms={"CLIENT": ["odo varnick"]}, labels=["CLIENT", "PER"]
+        )
+    assert result.kept == {"Ilsa Brenmark": 1}
+    assert tree(tmp_path / "out") == {
+        "a.txt": "[CLIENT] and Mr [CLIENT] saw Ilsa Brenmark on 1 May 1977."
+    }

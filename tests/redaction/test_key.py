@@ -1,0 +1,100 @@
+import csv
+import json
+import stat
+
+import pytest
+
+from tests.redaction.listed import Listed, marked
+from widener import InputError, UsageError, WidenerError, WidenerWarning
+from widener.files.atomic import sole_writer
+from widener.redaction.job import redact_files
+from widener.redaction.key import Entry, Key
+from widener.redaction.plan import Plan, Policy
+from widener.redaction.restoring import restore, restore_file
+
+
+@pytest.fixture
+def key(tmp_path):
+    entries = [
+        Entry("PER", 1, ["VARNICK", "ODO VARNICK", "Odo Varnick's", "Odo Varnick"], person=True),
+        Entry("PER", 12, ["Ilsa Brenmark"], person=True),
+        Entry("ORG", 1, ['"Quorix", Ltd']),
+    ]
+    Key(entries).save(tmp_path / "key.json")
+    return tmp_path / "key.json"
+
+
+def test_a_later_run_knows_the_names_and_goes_on_with_the_numbers(file, key, tmp_path):
+    key.chmod(0o644)
+    letter = file("a.txt", "Ada Zed met Mr Varnick.")
+    redact_files(letter, output=tmp_path / "b.txt", key=key, tagger=Listed("Ada Zed"))
+    assert (tmp_path / "b.txt").read_text() == "[PER-13] met Mr [PER-1]."
+    assert restore("[PER-13], [PER-12]", key) == "Ada Zed, Ilsa Brenmark"
+    assert stat.S_IMODE(key.stat().st_mode) == 0o600
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.txt", "b.txt", "key.json"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Mrs {Brenmark} and Mr {Brenmark} met {Brenmark}.",
+        "{Odo Varnick} and {Tea Varnick} met {Varnick} and {O. Varnick} at {Quorix Ltd|ORG}.",
+    ],
+)
+def test_a_run_repeated_gives_the_same_numbers(tmp_path, text):
+    document, key = marked(text), Key()
+    first = Plan([document], Policy(key=key)).masked(document)
+    key.save(tmp_path / "key")
+    assert Plan([document], Policy(key=Key.load(tmp_path / "key"))).masked(document) == first
+
+
+def test_the_key_is_refused_in_the_output(file, tmp_path):
+    (tmp_path / "link").symlink_to(tmp_path / "out")
+    for key, output in [("out/key.json", "out"), ("link/k", "out"), ("k.json", "k.json")]:
+        with pytest.raises(UsageError, match="cannot go with the output"):
+            redact_files(file("a.txt", "Odo"), output=tmp_path / output, key=tmp_path / key)
+
+
+def test_two_runs_cannot_share_a_key_at_once(file, key, tmp_path):
+    with sole_writer(tmp_path, ".key.json.lock"), pytest.raises(WidenerError, match="Another run"):
+        redact_files(file("a.txt", "Odo"), output=tmp_path / "out", key=key)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('{"format": 2, "names": []}', "Upgrade widener"),
+        ('{"format": 1, "names": [{"label": "PER"}]}', "not a key"),
+        ("Dear Ilsa", "not a key"),
+    ],
+)
+def test_a_file_that_is_no_key_is_left_alone(file, tmp_path, content, message):
+    key = file("key.json", content)
+    with pytest.raises(InputError, match=message):
+        redact_files(file("a.txt", "Odo"), output=tmp_path / "out", key=key)
+    assert key.read_text() == content
+
+
+@pytest.mark.parametrize(
+    "written", ["[PER-1]", "PER-1", r"\[PER-1\]", "[per 1]", "[PER_1]", "【PER–1】", "[ PER - 1 ]"]
+)
+def test_a_stand_in_is_known_as_translators_and_models_write_it(key, written):
+    assert restore(f"Zu **{written}**s PER-12.", key) == "Zu **Odo Varnick**s Ilsa Brenmark."
+
+
+def test_what_the_key_lacks_stays_with_a_warning(key):
+    with pytest.warns(WidenerWarning, match=r"no name for \['\[PER-2\]'\]"):
+        assert restore("[PER-2], SUPER-1, per 1", key) == "[PER-2], SUPER-1, per 1"
+
+
+def test_a_restored_table_or_json_is_still_one(file, key, tmp_path):
+    for given in (file("a.csv", "who,n\n[ORG-1],1\n"), file("a.json", '{"who": "[ORG-1]"}')):
+        restore_file(str(given), str(tmp_path / f"b{given.suffix}"), key, "utf-8")
+    rows = list(csv.reader((tmp_path / "b.csv").read_text().splitlines()))
+    assert rows == [["who", "n"], ['"Quorix", Ltd', "1"]]
+    assert json.loads((tmp_path / "b.json").read_text()) == {"who": '"Quorix", Ltd'}
+
+
+def test_restoring_never_replaces_the_key(file, key):
+    with pytest.raises(WidenerError, match="also the input"):
+        restore_file(str(file("a.txt", "[PER-1]")), str(key), key, "utf-8")
