@@ -49,6 +49,14 @@ def test_a_folder_is_mirrored_under_masked_names_that_never_collide(file, tmp_pa
     assert [line.split(":")[0] for line in result.unread] == ["in/photo.png"]
 
 
+def test_awkward_file_names_are_masked_too(file, tmp_path):
+    file(os.fsdecode(b"in/Ren\xe9e.txt"), "Renée Dalquist, Odo Varnick")
+    file("in/ask.varnick", "")
+    file(f"in/{'x' * 250}.txt", "")
+    run("in")
+    assert tree(tmp_path / "out").keys() == {"PER.txt", "ask.PER", f"{'x' * 230}.txt"}
+
+
 def test_several_inputs_keep_their_folders(file, tmp_path):
     run(file("a/x.txt", "1").parent, file("b/x.txt", "2").parent, file("c/x.txt", "3"))
     assert tree(tmp_path / "out") == {"a/x.txt": "1", "b/x.txt": "2", "x.txt": "3"}
@@ -116,7 +124,8 @@ def test_annotated_files_are_masked_by_their_own_entities_and_lose_them(file, tm
     file("in/b.txt", "Quorix left.")
     file("in/b.ann", "T1\tORG 0 6\tQuorix\n")
     file("in/c.conll", "Ada B-PER\nleft O\n")
-    assert run("in").annotated
+    with pytest.warns(WidenerWarning, match=r"only known names .* the fields \['by'\]"):
+        assert run("in").annotated
     written = tree(tmp_path / "out")
     assert written.keys() == {"a.jsonl", "b.txt", "c.jsonl"}
     assert parsed(written["a.jsonl"]) == [

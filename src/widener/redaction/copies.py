@@ -1,23 +1,20 @@
 """The masked copy of one file, made and checked in memory."""
 
 import gzip
-import re
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from widener.document import Document
-from widener.errors import UsageError
+from widener.errors import UsageError, collecting_warnings
 from widener.files.options import ReadOptions
 from widener.files.source import Source
-from widener.formats.corpus import documents as read_documents
 from widener.redaction import reading_back, writers
-from widener.redaction.forms import Package, Records, form_of
+from widener.redaction.file_names import masked_name, split_name
+from widener.redaction.forms import Form, Package, Records, Text, form_of
 from widener.redaction.originals import Original
 from widener.redaction.plan import Plan
-
-_EXTENSION = re.compile(r"(?i)(?:\.[a-z\d]{1,7})?(?:\.gz)?$")
+from widener.redaction.records import texts_of
 
 
 @dataclass(frozen=True)
@@ -43,20 +40,10 @@ def copy_of(original: Original, plan: Plan, called: str | None = None) -> Copy:
     """`called` is the name that a user chose for the copy."""
     edited = [(document, plan.edits(document)) for document in original.documents]
     edits = writers.Plan(edited, plan.find, lambda source, edits: form_of(source).write(edits))
-    # The first reading has given the file's warnings.
-    with warnings.catch_warnings(action="ignore"):
-        with original.open() as source:
-            form = form_of(source)
-            written = form.write(edits)
-        name = original.name.removesuffix(".gz")
-        options = replace(original.options, format=None) if form.suffix else original.options
-        if isinstance(form, Records):
-            options = ReadOptions("jsonl")
-        elif isinstance(form, Package):
-            options = ReadOptions(form.kind)
-        with Source(None, options, name=name + (form.suffix or ""), data=written.data) as copy:
-            found = read_documents(copy) if isinstance(form, Records) else form_of(copy).documents()
-            texts = [document.text for document in found]
+    with collecting_warnings(), original.open() as source:  # the first reading has given them
+        form = form_of(source)
+        written = form.write(edits)
+        texts = _read_again(original, form, written.data)
     markup = written.data if isinstance(form, Package) else b""
     reading_back.check(original.name, original.documents, plan, texts, markup)
 
@@ -73,15 +60,10 @@ def copy_of(original: Original, plan: Plan, called: str | None = None) -> Copy:
     return Copy(called or masked_name(stem, plan) + extension, data, written.unread)
 
 
-def split_name(name: str) -> tuple[str, str]:
-    found = _EXTENSION.search(name)
-    assert found
-    # In notes.Varnick there is no extension.
-    at = found.start() if found[0].islower() or found[0].isupper() else len(name)
-    return name[:at], name[at:]
-
-
-def masked_name(name: str, plan: Plan) -> str:
-    """A file's or folder's name. Its stand-ins have no brackets, which shells take for patterns."""
-    edits = [(a, b, re.sub(r"[^\w-]", "_", new[1:-1])) for a, b, new in plan.find(name)]
-    return writers.apply(name, edits)
+def _read_again(original: Original, form: Form, data: bytes) -> list[str]:
+    if isinstance(form, Records):
+        return texts_of(data)
+    kind = form.kind if isinstance(form, Package) else "text" if isinstance(form, Text) else None
+    options = replace(original.options, format=kind or original.options.format)
+    with Source(None, options, name=original.name.removesuffix(".gz"), data=data) as copy:
+        return [document.text for document in form_of(copy).documents()]

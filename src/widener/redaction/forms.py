@@ -1,24 +1,22 @@
 """How each kind of file gives up its texts, and takes them back masked."""
 
-import io
-import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from widener.document import Document
-from widener.errors import InputError
+from widener.errors import InputError, collecting_warnings
 from widener.files.json_values import json_values
 from widener.files.source import Source
 from widener.formats.corpus import documents, items
 from widener.formats.format import Findings
-from widener.formats.records.jsonl import write_jsonl
 from widener.formats.records.table import Table
 from widener.formats.registry import detect
 from widener.redaction import writers
 from widener.redaction.cells import Cell, csv_cells, json_cells
-from widener.redaction.plan import is_reviewed, own_meta
+from widener.redaction.plan import is_reviewed
+from widener.redaction.records import masked_records
 from widener.redaction.writers import Edit, Written, apply
 
 _TABLES = (".csv", ".tsv")
@@ -68,7 +66,7 @@ def _annotated(source: Source) -> list[Document]:
     """A file's documents if they have entities, or words, which masking would put out of step."""
     found: list[Document | InputError] = []
     findings = Findings()
-    with warnings.catch_warnings(action="ignore"), source:
+    with collecting_warnings(), source:
         try:
             found.extend(items(source, findings))
         except InputError as error:  # such as a table with no column of texts, which is no fault
@@ -83,7 +81,7 @@ def _annotated(source: Source) -> list[Document]:
     return read
 
 
-def encoded(text: str, source: Source) -> bytes:
+def _encoded(text: str, source: Source) -> bytes:
     """In the encoding that the source has."""
     return ("\ufeff" * source.has_bom + text).encode(source.encoding, "replace")
 
@@ -98,8 +96,8 @@ class Text:
         return [replace(self.document, source=self.source.name)]
 
     def write(self, plan: writers.Plan) -> Written:
-        ((document, edits),) = plan.of(self.source)
-        return Written(encoded(apply(document.text, edits), self.source))
+        text = self.document.text
+        return Written(_encoded(apply(text, plan.edits(self.source, text)), self.source))
 
 
 @dataclass
@@ -128,9 +126,9 @@ class Cells:
 
     def write(self, plan: writers.Plan) -> Written:
         masked = {
-            _identity(cell): apply(document.text, edits)
-            for cell, (document, edits) in zip(self._distinct(), plan.of(self.source), strict=True)
-            if edits
+            _identity(cell): apply(cell.text, own)
+            for i, cell in enumerate(self._distinct())
+            if (own := plan.edits(self.source, cell.text, i))
         }
         edits: list[Edit] = []
         n_used: Counter[tuple[int, str]] = Counter()
@@ -140,7 +138,7 @@ class Cells:
                     n_used[cell.parent, new] += 1
                     new += f" {n_used[cell.parent, new]}" * (n_used[cell.parent, new] > 1)
                 edits.append((cell.start, cell.end, cell.spell(new)))
-        return Written(encoded(apply(self.text, edits), self.source))
+        return Written(_encoded(apply(self.text, edits), self.source))
 
 
 def _identity(cell: Cell) -> object:
@@ -153,29 +151,17 @@ class Records:
 
     source: Source
     read: list[Document]
-    suffix = ".jsonl"
+
+    @property
+    def suffix(self) -> str:
+        return ".json" if self.source.suffix == ".json" else ".jsonl"
 
     def documents(self) -> Iterable[Document]:
         return (replace(document, source=self.source.name) for document in self.read)
 
     def write(self, plan: writers.Plan) -> Written:
-        file = io.StringIO(newline="")
-        write_jsonl((masked_record(*pair, plan.mask) for pair in plan.of(self.source)), file)
-        return Written(file.getvalue().encode())
-
-
-def masked_record(
-    document: Document, edits: Sequence[Edit], mask: Callable[[str], str]
-) -> Document:
-    def masked(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: masked(one) for key, one in value.items()}
-        if isinstance(value, list | tuple):
-            return list(map(masked, value))
-        return mask(value) if isinstance(value, str) else value
-
-    meta = masked(own_meta(document))
-    return Document(apply(document.text, edits), masked(document.id), meta=meta)
+        records = masked_records(plan.of(self.source), plan.mask, array=self.suffix == ".json")
+        return Written(records.encode())
 
 
 @dataclass

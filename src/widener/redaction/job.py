@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING, Any
 
 from widener.document import Document
 from widener.errors import InputError, UsageError, plural, quote, warn, warn_unread
-from widener.files.atomic import check_output, replacing, sole_writer
+from widener.files.atomic import replacing
 from widener.files.options import ReadOptions
 from widener.files.source import path_name
 from widener.formats.corpus import Corpus
 from widener.redaction import THRESHOLD
 from widener.redaction.copies import copy_of
 from widener.redaction.finding import Finder
-from widener.redaction.key import Key
+from widener.redaction.key import opened
 from widener.redaction.originals import Original
-from widener.redaction.plan import Plan, Policy
+from widener.redaction.plan import Plan, Policy, is_reviewed
 from widener.redaction.streams import stream_for, write_stream
 from widener.redaction.summary import Redaction
 from widener.redaction.targets import Inputs, Mirror, is_folder
@@ -74,7 +74,7 @@ def redact_files(
     if job.output:
         read.check(job.output, folder, key)
 
-    with _opened(key) as shared:
+    with opened(key) if key else nullcontext() as shared:
         originals = job.open()
         stream = None if folder else stream_for(job.output, originals)
         originals = job.read(originals, whole=stream is None, retag=retag)
@@ -91,21 +91,6 @@ def redact_files(
     for name in plan.keeping.never_met:
         warn(f"{quote(name)} was to be kept, but nothing was found under that name.")
     return job.result
-
-
-@contextmanager
-def _opened(key: Path | None) -> Iterator[Key | None]:
-    if key is None:
-        yield None
-        return
-    check_output(key)
-    lock = key.resolve().with_name(f".{key.resolve().name[:200]}.lock")
-    with sole_writer(lock.parent, lock.name):  # two runs would give one number to two names
-        try:
-            yield Key.load(key) if key.exists() else Key()
-        finally:
-            with suppress(OSError):
-                lock.unlink()
 
 
 @dataclass
@@ -128,6 +113,8 @@ class _Job:
             with self._forgiving(alone=len(originals) == 1):
                 original.read(whole=whole, retag=retag)
                 read.append(original)
+        if not read:
+            raise InputError("No file could be read, so nothing is written.")
         return read
 
     def copy(self, originals: list[Original], plan: Plan, inputs: Inputs, folder: bool) -> None:
@@ -136,7 +123,7 @@ class _Job:
         for original in originals:
             with self._forgiving(alone=len(self.corpus.files) == 1):
                 copy = copy_of(original, plan, None if folder else self.output.name)
-                target = mirror.place(original.path, copy.name) if folder else self.output
+                target = mirror.place(original, copy.name) if folder else self.output
                 inputs.protect(target)
                 target.parent.mkdir(parents=True, exist_ok=True)
                 with replacing(target) as partial:
@@ -168,12 +155,14 @@ def _tagger(
     documents = [document for original in originals for document in original.documents]
     seen = {entity.label for document in documents for entity in document.spans}
     unknown = set(policy.labels or ()) - seen - set(policy.rules.labels)
-    if n_empty := sum(document.entities == () for document in documents):
+    if n_empty := sum(one.entities == () and not is_reviewed(one) for one in documents):
         warn(
             f"{plural(n_empty, 'record')} with no entity among those that have some: only known "
             "names and patterns are masked there. To find the entities anew, name a model with -m."
         )
     if all(document.entities is not None for document in documents):
+        if fields := sorted({one.meta["field"] for given in originals for one in given.fields()}):
+            warn(f"only known names and patterns are masked in the fields {quote(fields, 200)}.")
         if unknown:
             warn(
                 f"nothing has the label {', '.join(sorted(unknown))}; "
@@ -194,7 +183,8 @@ def _tagger(
 def _find(finder: Finder, originals: list[Original], progress: Progress | None) -> list[Document]:
     """Give the originals' documents their entities, and return them with the hints."""
     documents = [document for original in originals for document in original.documents]
-    hints = {(h.text, h.meta["field"]): h for original in originals for h in original.hints()}
+    loose = (one for original in originals for one in (*original.names(), *original.fields()))
+    hints = {(one.text, one.meta["field"]): one for one in loose}  # read only to learn their names
     done, total = 0.0, sum(len(one.text) for one in documents if one.entities is None)
 
     def advance(n_characters: float) -> None:

@@ -5,11 +5,12 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from widener.errors import InputError, first_line
-from widener.files.atomic import replacing
+from widener.files.atomic import check_output, replacing, sole_writer
 from widener.files.json_values import to_json
 from widener.files.versions import check_format
 
@@ -94,6 +95,19 @@ class Key:
             file.write(f'{{"format": {FORMAT}, "names": [\n{names}\n]}}\n'.encode())
             file.flush()
             os.fsync(file.fileno())
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Key]:
+    """The key, or a new one, with other runs kept out: they would give one number to two names."""
+    check_output(path)
+    lock = path.resolve().with_name(f".{path.resolve().name[:200]}.lock")
+    with sole_writer(lock.parent, lock.name):
+        try:
+            yield Key.load(path) if path.exists() else Key()
+        finally:
+            with suppress(OSError):
+                lock.unlink()
 
 
 def _entry(stored: dict[str, object]) -> Entry:

@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
-from typing import Any
 
 from widener.document import Document
 from widener.files.options import ReadOptions
 from widener.files.source import Source
 from widener.formats.corpus import documents
 from widener.formats.registry import detect
+from widener.redaction.file_names import split_name
 from widener.redaction.forms import form_of
 from widener.redaction.plan import is_reviewed, own_meta
+from widener.redaction.records import strings_in
 
 
 @dataclass
@@ -55,23 +56,17 @@ class Original:
             for one in found
         ]
 
-    def hints(self) -> Iterator[Document]:
-        """Strings that are masked with the documents, and may hold names that those do not."""
-        for part in PurePath(self.name).with_suffix("").parts[-2:]:
-            if not part.islower():
-                yield Document(part.replace("_", " "), meta={"field": "", "heading": True})
+    def names(self) -> Iterator[Document]:
+        """The file's name and its folders', which may hold a name that its text does not."""
+        *folders, name = PurePath(self.name).parts
+        for part in (*folders, split_name(name)[0]):
+            words = part.replace("_", " ")
+            if not part.islower() or " " in words:
+                yield Document(words, meta={"field": "", "heading": True})
+
+    def fields(self) -> Iterator[Document]:
+        """The strings that records carry beside their texts."""
         for document in self.documents:
-            for name, value in _strings(document.meta):
-                if name != "field" and not is_reviewed(document):
+            for name, value in () if is_reviewed(document) else strings_in(document.meta):
+                if name != "field":
                     yield Document(value, meta={"field": name})
-
-
-def _strings(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
-    if isinstance(value, str):
-        yield name, value
-    elif isinstance(value, dict):
-        for key, one in value.items():
-            yield from _strings(one, str(key))
-    elif isinstance(value, list | tuple):
-        for one in value:
-            yield from _strings(one, name)

@@ -6,13 +6,12 @@ from typing import Literal
 
 from widener.errors import UsageError
 from widener.files.atomic import text_output
-from widener.files.json_values import to_json
 from widener.files.source import Source
-from widener.formats.records.jsonl import to_record
 from widener.formats.registry import by_extension, detect, is_unread
-from widener.redaction.forms import masked_record
+from widener.redaction import reading_back
 from widener.redaction.originals import Original
 from widener.redaction.plan import Plan
+from widener.redaction.records import masked_records, texts_of
 from widener.redaction.writers import apply
 from widener.reports.highlight import printable
 
@@ -25,7 +24,7 @@ def stream_for(output: Path | None, originals: Sequence[Original]) -> Stream | N
     suffix = Path(output.name.lower().removesuffix(".gz")).suffix if output else ""
     named = by_extension(suffix)
     if kind in ("text", "brat") and (not named or named.name == "text") and not is_unread(suffix):
-        return "text"
+        return None if output and kind == "text" else "text"
     if not named and not is_unread(suffix):
         return "jsonl"
     if named and kind and (named.name == kind or originals[0].name.lower().endswith(suffix)):
@@ -54,15 +53,11 @@ def write_stream(
             write_text("\n\n".join(map(plan.masked, documents)), source if plain else None, output)
         return
 
-    def mask(text: str) -> str:
-        return apply(text, plan.find(text))
-
-    lines = [to_json(to_record(masked_record(d, plan.edits(d), mask))) for d in documents]
-    with text_output(output) as file:
-        if stream == "json":
-            file.write("[\n" + ",\n".join(lines) + "\n]\n")
-        else:
-            file.writelines(f"{line}\n" for line in lines)
+    edited = ((document, plan.edits(document)) for document in documents)
+    records = masked_records(edited, lambda text: apply(text, plan.find(text)), stream == "json")
+    if output and documents:
+        reading_back.check(str(output), documents, plan, texts_of(records.encode()))
+    write_text(records, None, output)
 
 
 def write_text(text: str, like: Source | None, output: Path | None) -> None:

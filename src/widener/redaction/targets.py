@@ -6,11 +6,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from widener.errors import UsageError, WidenerError
+from widener.errors import UsageError, WidenerError, warn
 from widener.files.atomic import check_output
 from widener.formats.corpus import Corpus
 from widener.formats.records.brat import partner
-from widener.redaction.copies import masked_name, split_name
+from widener.formats.registry import READERS
+from widener.redaction.file_names import masked_name, split_name
+from widener.redaction.originals import Original
 from widener.redaction.plan import Plan
 
 
@@ -89,8 +91,14 @@ class Mirror:
             name = masked_name(root.resolve().name, plan)
             self._folders[root] = output if alone else self._free(output, name, "")
 
-    def place(self, file: Path | None, masked: str) -> Path:
-        return self._free(self._folder(file.parent) if file else self._output, *split_name(masked))
+    def place(self, original: Original, masked: str) -> Path:
+        file, (stem, extension) = original.path, split_name(masked)
+        if file is None:
+            return self._free(self._output, stem, extension or READERS[original.kind].extensions[0])
+        target = self._free(self._folder(file.parent), stem, extension)
+        if target.name != file.name and target.exists():
+            warn(f"{target} is replaced. It may have been the copy of another file.")
+        return target
 
     def _folder(self, folder: Path) -> Path:
         if folder not in self._folders:
