@@ -8,8 +8,8 @@ import numpy as np
 
 import widener
 from benchmarks.common import CORPORA, MODEL, english, heading, readings_of, row
-from widener.models.checkpoint import find_checkpoint
 from widener.models.encoder import Input
+from widener.models.finding import find_checkpoint
 from widener.models.model import Model
 
 ENCODERS = (

@@ -36,7 +36,7 @@ def readings_of(
     model: str | widener.Tagger, gold: list[widener.Document], changes: dict[object, dict]
 ) -> dict[object, Result]:
     """Scores and pieces for each change to a model's recorded reading."""
-    engine = (widener.Tagger(model) if isinstance(model, str) else model)._engine
+    engine = (widener.Tagger(model) if isinstance(model, str) else model).engine
     readings = {name: replace(engine.reading, **own) for name, own in changes.items()}
     return reread(engine, gold, readings)
 

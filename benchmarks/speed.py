@@ -8,7 +8,7 @@ from pathlib import Path
 
 import widener
 from benchmarks.common import MODEL, WIDENER, english, heading, n_words, process, row, seconds
-from widener.models.checkpoint import find_checkpoint
+from widener.models.finding import find_checkpoint
 
 ROUNDS = 2  # interleaved; each contender's best counts
 
@@ -49,7 +49,7 @@ def throughput(folder: Path) -> None:
 
 def share_outside_the_runtime() -> None:
     tagger = widener.Tagger()
-    session, inside = tagger._engine.encoder.session, []
+    session, inside = tagger.engine.encoder.session, []
     run = session.run
 
     def timed(*arguments: object) -> object:

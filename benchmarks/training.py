@@ -8,7 +8,7 @@ from pathlib import Path
 
 import widener
 from benchmarks.common import WIDENER, english, heading, process, row
-from widener.models.checkpoint import find_checkpoint
+from widener.models.finding import find_checkpoint
 from widener.training.checks import prepare_torch
 
 BASE = "distilbert/distilbert-base-cased"

@@ -4,14 +4,28 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from widener.document import Document, Entity, Sentence
-from widener.errors import InputError, ModelError, UsageError, WidenerError, WidenerWarning
+from widener.errors import (
+    InputError,
+    ModelError,
+    UnreadWarning,
+    UsageError,
+    WidenerError,
+    WidenerWarning,
+)
 
 if TYPE_CHECKING:
     from widener.formats.corpus import read
-    from widener.formats.output import write
     from widener.formats.records.labelled import LabelledText, read_labelled
     from widener.formats.records.squad import Question, read_questions
+    from widener.models.export import export
+    from widener.names.index import index
+    from widener.names.records import Index, Mention, Name
+    from widener.output import write
+    from widener.redaction.job import redact_files
     from widener.redaction.masking import redact
+    from widener.redaction.restoring import restore
+    from widener.redaction.summary import Redaction
+    from widener.rules.rules import Rules
     from widener.scoring.scores import Scores, score
     from widener.tagger import Tagger
     from widener.tasks.answer import Answer, Answerer
@@ -21,6 +35,8 @@ if TYPE_CHECKING:
     from widener.training.options import Monitor, TrainOptions
     from widener.training.pretrain.api import pretrain
     from widener.training.tag.api import train
+    from widener.training.tag.corpora import TrainingCorpus
+    from widener.training.tag.plan import read_plan
 
 __all__ = [
     "Answer",
@@ -29,23 +45,35 @@ __all__ = [
     "Classifier",
     "Document",
     "Entity",
+    "Index",
     "InputError",
     "LabelledText",
+    "Mention",
     "ModelError",
     "Monitor",
+    "Name",
     "Question",
+    "Redaction",
+    "Rules",
     "Scores",
     "Sentence",
     "Tagger",
     "TrainOptions",
+    "TrainingCorpus",
+    "UnreadWarning",
     "UsageError",
     "WidenerError",
     "WidenerWarning",
+    "export",
+    "index",
     "pretrain",
     "read",
     "read_labelled",
+    "read_plan",
     "read_questions",
     "redact",
+    "redact_files",
+    "restore",
     "score",
     "train",
     "train_answerer",
@@ -59,22 +87,33 @@ _HOMES = {
     "Answerer": "tasks.answer",
     "Classification": "tasks.classify",
     "Classifier": "tasks.classify",
+    "Index": "names.records",
     "LabelledText": "formats.records.labelled",
+    "Mention": "names.records",
     "Monitor": "training.options",
+    "Name": "names.records",
     "Question": "formats.records.squad",
+    "Redaction": "redaction.summary",
+    "Rules": "rules.rules",
     "Scores": "scoring.scores",
     "Tagger": "tagger",
     "TrainOptions": "training.options",
+    "TrainingCorpus": "training.tag.corpora",
+    "export": "models.export",
+    "index": "names.index",
     "pretrain": "training.pretrain.api",
     "read": "formats.corpus",
     "read_labelled": "formats.records.labelled",
+    "read_plan": "training.tag.plan",
     "read_questions": "formats.records.squad",
     "redact": "redaction.masking",
+    "redact_files": "redaction.job",
+    "restore": "redaction.restoring",
     "score": "scoring.scores",
     "train": "training.tag.api",
     "train_answerer": "training.answer.api",
     "train_classifier": "training.classify.api",
-    "write": "formats.output",
+    "write": "output",
 }
 
 if not TYPE_CHECKING:

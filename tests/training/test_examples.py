@@ -8,22 +8,25 @@ import transformers
 from tests.tiny import FAMILIES, TAGS, wordpiece
 from tests.training.corpus import riddles
 from widener import Document, TrainOptions
-from widener.align import align
 from widener.context.pieces import Vocabulary
 from widener.models.encoder import Input
 from widener.models.torch_encoder import padded
 from widener.segment import Segmenter
 from widener.training.embeddings import UsedEmbeddings
 from widener.training.loop import new_optimizer
-from widener.training.schedule import IGNORED, Defaults, Epoch, Schedule
+from widener.training.schedule import Defaults, Epoch, Schedule
+from widener.training.tag.corpora import TrainingCorpus
 from widener.training.tag.examples import TagExamples
-from widener.training.tag.objective import head_rows
+from widener.training.tag.head import head_rows
+from widener.training.tag.lessons import share_of
+from widener.training.tag.targets import Targets
 from widener.training.unpadded import forward
 
 
 def examples(documents, recipe, size=64, seed=0, wrap="document"):
-    corpus = [(document, align(document, Segmenter())) for document in documents]
-    epoch = TagExamples(corpus, Vocabulary(wordpiece()), TAGS, "iob2", size, wrap).epoch(
+    targets = Targets(TAGS, "iob2")
+    share = share_of(TrainingCorpus(documents), targets, set(), Segmenter())
+    epoch = TagExamples([share], Vocabulary(wordpiece()), targets, size, wrap).epoch(
         recipe, np.random.default_rng(seed)
     )
     made = [epoch.example(i) for i in range(len(epoch.lengths))]
@@ -32,7 +35,7 @@ def examples(documents, recipe, size=64, seed=0, wrap="document"):
 
 
 def show(example):
-    tags = ["-" if target == IGNORED else TAGS[target] for target in example.targets]
+    tags = [TAGS[row.argmax()] if row.any() else "-" for row in example.targets]
     return " ".join(
         f"{wordpiece().id_to_token(i)}/{tag}"
         for i, tag in zip(example.window.ids, tags, strict=True)

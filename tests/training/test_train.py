@@ -134,7 +134,7 @@ def test_which_epoch_is_kept(base, tmp_path, monkeypatch, recipe, kept):
 
 
 def test_fp32_is_recorded_where_int8_does_harm(base, tmp_path, monkeypatch):
-    monkeypatch.setattr("widener.models.graph._LARGEST_WEIGHT", 0.1)  # every weight rounds to zero
+    monkeypatch.setattr("widener.models.nodes._LARGEST_WEIGHT", 0.1)  # every weight rounds to zero
     train(
         riddles(300), base=base, output=tmp_path, dev=riddles(50, 1), recipe="paper", options=QUICK
     )
@@ -278,7 +278,7 @@ def test_bad_data_stops_the_run_before_the_model_is_looked_for(
 
 
 def test_spans_inside_words_and_unseen_dev_labels_are_shown(base, file, tmp_path):
-    corpus = file("a.jsonl", jsonl({"text": "an ex-Quorix man", "label": [[6, 12, "ORG"]]}))
+    corpus = file("a.jsonl", jsonl({"text": "an ex_Quorix man", "label": [[6, 12, "ORG"]]}))
     with pytest.warns(WidenerWarning) as caught:
         record = train(
             read(corpus),
@@ -288,7 +288,7 @@ def test_spans_inside_words_and_unseen_dev_labels_are_shown(base, file, tmp_path
             options=QUICK,
         )
     messages = "\n".join(str(warning.message) for warning in caught)
-    assert "1, such as 'an ex-[Quorix] man'" in messages
+    assert "1, such as 'an ex_[Quorix] man'" in messages
     assert "dev labels PER are not in the training data" in messages
     assert record["dev"]["f1"] == 0
 

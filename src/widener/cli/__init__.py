@@ -9,10 +9,21 @@ from typing import Annotated, Any
 
 import typer
 
-from widener.cli import corpora, scoring, serving, studies, tagging, tasks, training
+from widener.cli import (
+    corpora,
+    models,
+    names,
+    redaction,
+    scoring,
+    serving,
+    studies,
+    tagging,
+    tasks,
+    training,
+)
 from widener.cli.console import say
 from widener.cli.groups import with_groups
-from widener.errors import UsageError, WidenerError, WidenerWarning
+from widener.errors import UnreadWarning, UsageError, WidenerError, WidenerWarning
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -23,13 +34,17 @@ app = typer.Typer(
 )
 for command in (
     tagging.tag,
+    names.index,
+    redaction.redact,
+    redaction.restore,
     scoring.evaluate,
     scoring.score,
     training.train,
     corpora.inspect,
     corpora.convert,
-    tagging.redact,
     serving.serve,
+    models.models,
+    models.export,
     training.pretrain,
     tasks.classify,
     tasks.answer,
@@ -58,20 +73,26 @@ def _options(
     """Find named entities in whole documents."""
 
 
-def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    say(f"warning: {message}")
-
-
 def main(arguments: Sequence[str] | None = None) -> None:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    n_unread = 0
+
+    def show(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
+        nonlocal n_unread
+        unread = issubclass(category, UnreadWarning)
+        n_unread += unread
+        say(f"{'error' if unread else 'warning'}: {message}")
+
     usual = signal.signal(
         signal.SIGTERM, lambda *_: sys.exit(143)
     )  # so that partial output is removed
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("always", WidenerWarning)
-            warnings.showwarning = _show_warning
+            warnings.showwarning = show
             app(arguments, prog_name="widener")
+    except SystemExit as stop:
+        sys.exit(stop.code or int(n_unread > 0))  # the other files were read
     except WidenerError as error:
         say(f"error: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -4,15 +4,15 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from widener.cli.console import Update, progress_bar, say
-from widener.cli.options import InputOptions
+from widener.cli.options import InputOptions, listed
 from widener.cli.tasks import LabelOptions
 from widener.errors import UsageError
 from widener.formats.records.squad import questions
@@ -48,6 +48,14 @@ class LoopOptions:
     overwrite: Annotated[bool, Option("--overwrite", help="Replace the folder's model or run.")] = (
         False
     )
+    adapter: Annotated[
+        int | None, Option(metavar="RANK", help="Train low-rank adapters, not all weights.")
+    ] = None
+    layers: Annotated[int | None, Option(help="Keep only so many of the base's layers.")] = None
+    freeze_embeddings: Annotated[
+        bool, Option("--freeze-embeddings", help="Leave the word embeddings as they are.")
+    ] = False
+    threads: Annotated[int | None, Option(help="CPU cores to use. [default: all]")] = None
 
     @property
     def options(self) -> TrainOptions:
@@ -91,49 +99,93 @@ def shown() -> Iterator[Monitor]:
             raise
 
 
+@dataclass
+class TaggerOptions:
+    recipe: Annotated[Recipe, Option(help="For taggers: how sentences are put in windows.")] = (
+        "packed"
+    )
+    wrap: Annotated[Wrap, Option(help="For taggers: what a window wraps round in.")] = "document"
+    augment: Annotated[
+        list[str] | None, Option(help="Also train on other cases and layouts: case,layout.")
+    ] = None
+    teacher: Annotated[str | None, Option(help="A tagger whose probabilities to learn.")] = None
+    unlabelled: Annotated[list[str] | None, Option(help="Text for the teacher to read.")] = None
+    word_shapes: Annotated[
+        bool, Option("--word-shapes", help="Tell an uncased base the case of each word.")
+    ] = False
+    keep_labels: Annotated[
+        bool, Option(help="Let the base fill in those of its labels that the data lacks.")
+    ] = True
+
+
 def train(
-    inputs: Annotated[list[str], Argument(metavar="TRAIN...", help="Annotated files or folders.")],
+    inputs: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="TRAIN...", help="Annotated files or folders, or a .toml file of the run."
+        ),
+    ] = None,
     *,
-    base: Annotated[str, Option(help="The encoder or tagger to start from: a hub name or folder.")],
+    base: Annotated[
+        str | None, Option(help="The encoder or tagger to start from: a name or folder.")
+    ] = None,
     output: Folder,
     dev: Annotated[
         list[str] | None, Option(help="Held-out data, to choose the epoch and the settings.")
     ] = None,
     task: Literal["tag", "classify", "regress", "qa"] = "tag",
-    recipe: Annotated[
-        Recipe, Option(help="For taggers: how sentences are put in windows.")
-    ] = "packed",
-    wrap: Annotated[Wrap, Option(help="For taggers: what a window wraps round in.")] = "document",
+    tagger: TaggerOptions,
     loop: LoopOptions,
     source: InputOptions,
     fields: LabelOptions,
+    context: Context,
 ) -> None:
     """Fine-tune a model on your own annotations."""
     from widener.training.answer.api import train_answerer
     from widener.training.classify.api import train_classifier
     from widener.training.tag.api import train as train_tagger
+    from widener.training.tag.corpora import TrainingCorpus
+    from widener.training.tag.plan import read_plan
 
-    if task != "tag" and (recipe, wrap) != ("packed", "document"):
-        raise UsageError("--recipe and --wrap go with --task tag.")
-    corpus, held_out = source.corpus(inputs), source.corpus(dev) if dev else None
+    def typed(values: dict[str, Any]) -> dict[str, Any]:
+        sources = {name: context.get_parameter_source(name) for name in values}
+        return {k: v for k, v in values.items() if (s := sources[k]) and s.name == "COMMANDLINE"}
+
+    inputs = inputs or []
+    plans = [path for path in inputs if path.lower().endswith(".toml")]
+    if task != "tag" and (plans or tagger != TaggerOptions()):
+        raise UsageError("--recipe, --wrap, --augment, --teacher and a .toml go with --task tag.")
+    if plans and len(inputs) > 1:
+        raise UsageError(f"{plans[0]} names the corpora of its run. Give it alone.")
+    if not inputs and not tagger.unlabelled:
+        raise UsageError("Name the files to train on.")
+    run = read_plan(plans[0]) if plans else {"options": loop.options}
+    run |= typed({"base": base})
+    run["options"] = replace(run["options"], **typed(asdict(loop)))
+    if "base" not in run:
+        raise UsageError("Name the model to start from: --base english, for one.")
     with shown() as monitor:
-        shared: dict[str, Any] = {
-            "base": base,
-            "output": output,
-            "options": loop.options,
-            "monitor": monitor,
-        }
+        run |= {"output": output, "monitor": monitor}
         if task == "tag":
-            train_tagger(
-                corpus, dev=held_out, recipe=recipe, wrap=wrap, **asdict(source.segmenter), **shared
+            run |= typed(
+                asdict(tagger) | asdict(source.segmenter) | {"augment": listed(tagger.augment)}
             )
-        elif task == "qa":
-            train_answerer(
-                questions(corpus), dev=questions(held_out) if held_out else None, **shared
-            )
+            given = {
+                "documents": None if plans else inputs,
+                "dev": dev,
+                "unlabelled": tagger.unlabelled,
+            }
+            for key, paths in given.items():
+                if paths is not None:
+                    run[key] = [TrainingCorpus(source.corpus([p]).whole(), name=p) for p in paths]
+            train_tagger(**run)
+            return
+        corpus, held_out = source.corpus(inputs), source.corpus(dev) if dev else None
+        if task == "qa":
+            train_answerer(questions(corpus), dev=questions(held_out) if held_out else None, **run)
         else:
             texts = fields.read(held_out) if held_out else None
-            train_classifier(fields.read(corpus), dev=texts, regress=task == "regress", **shared)
+            train_classifier(fields.read(corpus), dev=texts, regress=task == "regress", **run)
 
 
 def pretrain(
@@ -162,11 +214,11 @@ def pretrain(
 
     with shown() as monitor:
         pretrain_encoder(
-            source.corpus(inputs),
+            source.corpus(inputs).whole(),
             output=output,
             base=base,
             size=size,
-            dev=source.corpus(dev) if dev else None,
+            dev=source.corpus(dev).whole() if dev else None,
             vocabulary_size=vocabulary_size,
             whole_words=whole_words,
             next_sentence=next_sentence,

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from widener.context.capitals import recased, shape
 from widener.context.windows import Window
 from widener.document import Span
 from widener.segment import plain
@@ -17,6 +18,7 @@ from widener.segment import plain
 Ints = NDArray[np.int64]
 Floats = NDArray[np.floating[Any]]
 
+SHAPE_SHIFT = 32
 _CACHED_WORDS = 50_000
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -72,7 +74,9 @@ class Pieces:
 class Vocabulary:
     """A model's tokenizer, with what its files say of special tokens and spaces."""
 
-    def __init__(self, tokenizer: Tokenizer) -> None:
+    def __init__(self, tokenizer: Tokenizer, *, recase: bool = False, shapes: bool = False) -> None:
+        """`shapes` gives an uncased model each word's case, in the high bits of its pieces."""
+        self.recase, self.shapes = recase, shapes
         tokenizer.no_truncation()
         tokenizer.no_padding()
         tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text
@@ -88,10 +92,16 @@ class Vocabulary:
         self._special = {i for i, token in added.items() if token.special} - set(self._stand_in)
         self._cache: dict[str, list[int]] = {}
 
+    @property
+    def is_cased(self) -> bool:
+        return self._encode("A") != self._encode("a")
+
     def pieces(self, sentences: Sequence[Sequence[str]]) -> Pieces:
         if len(self._cache) > _CACHED_WORDS:
             self._cache = {}
         known = self._cache
+        if self.recase:
+            sentences = [recased(sentence, self._known) for sentence in sentences]
         words = [
             known.get(word) or known.setdefault(word, self._word(word))
             for word in chain.from_iterable(sentences)
@@ -119,12 +129,16 @@ class Vocabulary:
             ids += separator
         return np.array(ids + self.closing[1:], np.int64), offsets
 
+    def _known(self, word: str) -> list[int]:
+        return self._cache.get(word) or self._cache.setdefault(word, self._word(word))
+
     def _word(self, word: str) -> list[int]:
         word = plain(word)
         ids = self._encode(self._space + word)
         if not self._special.isdisjoint(ids):  # Unigram finds "<s>" among its ordinary pieces
             ids = [i for character in word for i in self._encode(character)]
-        return ids or self._stand_in  # a word that yields no piece keeps its place
+        ids = ids or self._stand_in  # a word that yields no piece keeps its place
+        return [i | shape(word) << SHAPE_SHIFT for i in ids] if self.shapes else ids
 
     def _encode(self, text: str) -> list[int]:
         ids: list[int] = self.tokenizer.encode(text, add_special_tokens=False).ids

@@ -1,20 +1,31 @@
-"""A Hugging Face model folder, found by path or by hub name."""
+"""A Hugging Face model folder, or one that holds only what was trained on another."""
 
+import hashlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from widener.errors import ModelError, first_line
+from widener.errors import ModelError
 from widener.models.encoder import Task
 
 SETTINGS_FILE = "widener.json"
 # In config.json, so that a cache filled by `transformers` is known to lack the settings.
 SETTINGS_FLAG = "has_widener_settings"
 
-_SMALL_FILES = ["*config.json", "*token*.json", "vocab.*", "merges.txt", "*.model", SETTINGS_FILE]
-_TOKENIZER_FILES = ("tokenizer.json", "vocab.*", "*.model")
-_WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")  # in order of preference
+# Other keys of ours in config.json, which training hands on from a base.
+RECASE, WORD_SHAPES = "widener_recase", "widener_word_shapes"
+BASE, CHECKSUMS = "widener_base", "widener_base_sha256"
+
+ADAPTER_CONFIG, ADAPTER_FILE = "adapter_config.json", "adapter_model.safetensors"
+TRAINED_FILE = "trained.safetensors"  # whole tensors, in int8, that replace the base's
+WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")  # in order of preference
+TOKENIZER_FILES = ("tokenizer.json", "vocab.*", "*.model")
+# RoBERTa and its kin count positions on from the padding id.
+_AFTER_PADDING = {
+    *("roberta", "roberta-prelayernorm", "xlm-roberta", "xlm-roberta-xl", "camembert", "xmod"),
+    *("data2vec-text", "ibert", "lilt", "longformer", "luke", "markuplm", "mpnet"),
+}
 HEADS: dict[Task, tuple[str, str]] = {
     "tag": ("ForTokenClassification", "tagging"),
     "classify": ("ForSequenceClassification", "classification"),
@@ -23,15 +34,8 @@ HEADS: dict[Task, tuple[str, str]] = {
 
 
 def first_position(config: dict[str, Any]) -> int:
-    """RoBERTa and its kin count positions on from the padding id."""
-    offset = config.get("model_type") in (
-        "roberta",
-        "xlm-roberta",
-        "camembert",
-        "longformer",
-        "mpnet",
-    )
-    return int(config.get("pad_token_id", 1)) + 1 if offset else 0
+    after_padding = config.get("model_type") in _AFTER_PADDING
+    return int(config.get("pad_token_id", 1)) + 1 if after_padding else 0
 
 
 def read_json(path: Path) -> dict[str, Any]:
@@ -54,16 +58,74 @@ class Checkpoint:
     name: str
     folder: Path
     config: dict[str, Any]
+    base: "Checkpoint | None" = None  # where the folder holds only its changes to that
+
+    @classmethod
+    def at(cls, name: str, folder: Path) -> "Checkpoint":
+        return cls(name, folder, read_json(folder / "config.json"))
 
     @property
     def weights(self) -> list[Path]:
-        """The weight files, or none unless all of them are there."""
-        for name in _WEIGHT_FILES:
+        """The files of the unchanged weights, or none unless all of them are there."""
+        if self.base:
+            return self.base.weights
+        for name in WEIGHT_FILES:
+            if (self.folder / name).is_file():  # before any index, as in `transformers`
+                return [self.folder / name]
             shards = read_json(self.folder / f"{name}.index.json").get("weight_map", {}).values()
-            files = [self.folder / shard for shard in sorted(set(shards)) or [name]]
-            if all(file.is_file() for file in files):
+            files = [self.folder / shard for shard in sorted(set(shards))]
+            if files and all(file.is_file() for file in files):
                 return files
         return []
+
+    @property
+    def changes(self) -> list[Path]:
+        files = (self.folder / name for name in (TRAINED_FILE, ADAPTER_FILE))
+        return [file for file in files if file.is_file()] if self.base else []
+
+    @property
+    def base_name(self) -> str | None:
+        """The model that this folder changes, unless it has all its weights itself."""
+        adapter = read_json(self.folder / ADAPTER_CONFIG)
+        named: str | None = adapter.get("base_model_name_or_path") or self.config.get(BASE)
+        return named if self.base or not self.weights else None
+
+    @property
+    def has_tokenizer(self) -> bool:
+        return any(any(self.folder.glob(pattern)) for pattern in TOKENIZER_FILES)
+
+    @property
+    def tokenizer_folder(self) -> Path:
+        return self.base.folder if self.base and not self.has_tokenizer else self.folder
+
+    @property
+    def files(self) -> list[Path]:
+        """All that decide the model's result."""
+        folders = dict.fromkeys([self.folder, self.tokenizer_folder])
+        small = [file for folder in folders for file in sorted(folder.iterdir())]
+        return [
+            *self.weights,
+            *self.changes,
+            *(file for file in small if file.suffix in (".json", ".txt", ".model")),
+        ]
+
+    def checksums(self) -> dict[str, str]:
+        """Of what an adapter relies on."""
+        sums = {}
+        for path in filter(Path.is_file, [*self.weights, self.folder / "tokenizer.json"]):
+            with path.open("rb") as file:
+                sums[path.name] = hashlib.file_digest(file, "sha256").hexdigest()
+        return sums
+
+    def check_base(self) -> None:
+        if not self.base or not (recorded := self.config.get(CHECKSUMS)):
+            return
+        found = self.base.checksums()
+        if other := [name for name in recorded if found.get(name) != recorded[name]]:
+            raise ModelError(
+                f"{self.name} was trained on another {self.base.name}: the checksum of "
+                f"{self.base.folder / other[0]} differs. Delete that model and download it again."
+            )
 
     @property
     def labels(self) -> list[str]:
@@ -72,7 +134,7 @@ class Checkpoint:
 
     @property
     def longest_input(self) -> int:
-        stated = read_json(self.folder / "tokenizer_config.json").get("model_max_length")
+        stated = read_json(self.tokenizer_folder / "tokenizer_config.json").get("model_max_length")
         positions = self.config.get("max_position_embeddings", self.config.get("n_positions", -1))
         limits = [
             int(n) for n in (stated, positions - first_position(self.config)) if n and 0 < n < 1e9
@@ -93,6 +155,11 @@ class Checkpoint:
                 f"{self.name} needs code of its own, which widener never runs. "
                 "Choose another model."
             )
+        if self.config.get("quantization_config"):
+            raise ModelError(
+                f"{self.name} has quantised weights, which widener cannot read. "
+                "Give the model that it was made from: widener quantises that itself."
+            )
         names = self.config.get("architectures")
         if task and names and self.task != task:
             raise ModelError(
@@ -101,64 +168,7 @@ class Checkpoint:
             )
 
 
-def find_checkpoint(model: str | Path, task: Task | None) -> Checkpoint:
-    """A folder as it is; a hub name from the cache or, only if it is not there, the hub."""
-    name, folder = str(model), Path(model).expanduser()
-    if folder.is_dir():
-        checkpoint = _at(name, folder)
-    elif folder.exists():
-        raise ModelError(f"{name} is a file. Give the model's folder, the one with config.json.")
-    elif isinstance(model, Path) or name.startswith((".", "/", "~")) or name.count("/") > 1:
-        raise ModelError(f"{name}: no such model folder. Check the path.")
-    else:
-        checkpoint = _cached(name) or _download(name, task)
-    if not checkpoint.config:
-        raise ModelError(f"{name} has no config.json. Give the folder of a Hugging Face model.")
-    checkpoint.check(task)
-    if not checkpoint.weights:
-        raise ModelError(f"{name} has no {' or '.join(_WEIGHT_FILES)}. Copy or download it again.")
-    return checkpoint
+def find_checkpoint(model: str | Path | None, task: Task | None) -> Checkpoint:
+    from widener.models import finding
 
-
-def _at(name: str, folder: Path) -> Checkpoint:
-    return Checkpoint(name, folder, read_json(folder / "config.json"))
-
-
-def _cached(name: str) -> Checkpoint | None:
-    from huggingface_hub import try_to_load_from_cache
-
-    try:
-        config = try_to_load_from_cache(name, "config.json")
-    except ValueError:
-        raise ModelError(
-            f"{name!r} is neither a folder nor a hub name. Check the spelling."
-        ) from None
-    if not isinstance(config, str):
-        return None
-    found = _at(name, Path(config).parent)
-    has_tokenizer = any(any(found.folder.glob(pattern)) for pattern in _TOKENIZER_FILES)
-    has_settings = SETTINGS_FLAG not in found.config or (found.folder / SETTINGS_FILE).exists()
-    return found if found.weights and has_tokenizer and has_settings else None
-
-
-def _download(name: str, task: Task | None) -> Checkpoint:
-    from huggingface_hub import snapshot_download
-
-    def fetch(patterns: list[str]) -> Checkpoint:
-        try:
-            return _at(
-                name, Path(snapshot_download(name, allow_patterns=patterns, ignore_patterns="*/*"))
-            )
-        except Exception as error:  # the hub's client raises its HTTP library's errors too
-            raise ModelError(
-                f"{name} is not a folder and could not be downloaded ({first_line(error)}). "
-                "Check the name and the connection; a private model needs `hf auth login`."
-            ) from error
-
-    # The weights come last: a wrong model is refused early, and having them implies the rest.
-    checkpoint = fetch(_SMALL_FILES)
-    checkpoint.check(task)
-    for file in _WEIGHT_FILES:
-        if checkpoint.config and not checkpoint.weights:
-            checkpoint = fetch([file, f"{file}.index.json", file.replace(".", "-*-of-*.")])
-    return checkpoint
+    return finding.find_checkpoint(model, task)

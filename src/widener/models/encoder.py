@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple, Protocol, TypeVar
 
-from widener.context.pieces import Floats, Ints
+import numpy as np
+
+from widener.context.pieces import SHAPE_SHIFT, Floats, Ints
 
 Task = Literal["tag", "classify", "answer"]
 Key = TypeVar("Key")
@@ -14,6 +16,17 @@ class Input(NamedTuple):
 
     ids: Ints
     types: Ints | None = None  # segment ids, for a pair of texts
+
+
+def joined(windows: Sequence[Input]) -> tuple[Ints, Ints]:
+    """The windows' ids and token types, end to end. A word's shape is its pieces' type."""
+    ids = np.concatenate([window.ids for window in windows])
+    types = ids >> SHAPE_SHIFT
+    if any(window.types is not None for window in windows):
+        types = np.concatenate(
+            [np.zeros_like(w.ids) if w.types is None else w.types for w in windows]
+        )
+    return ids & (1 << SHAPE_SHIFT) - 1, types
 
 
 class Encoder(Protocol):

@@ -13,11 +13,13 @@ from platformdirs import user_cache_path
 from safetensors import SafetensorError
 
 from widener.errors import ModelError, first_line
-from widener.models.checkpoint import Checkpoint
-from widener.models.encoder import Task
+from widener.models.checkpoint import ADAPTER_CONFIG, Checkpoint, read_json
+from widener.models.encoder import Input, Task
 from widener.options import Precision
 
-_GRAPH_VERSION = 1  # raise it with any change to what graph.py writes
+_GRAPH_VERSION = 2  # raise it with any change to what graph.py writes
+_SAMPLES, _SAMPLE_BYTES = 128, 65536  # what is read of a larger file to know it again
+OWN_GRAPHS = "graphs"  # in an exported model's folder
 
 
 def cache_folder() -> Path:
@@ -26,14 +28,18 @@ def cache_folder() -> Path:
 
 @contextmanager
 def cached_graph(
-    checkpoint: Checkpoint, task: Task, precision: Precision, cache: Path
+    checkpoint: Checkpoint, task: Task, precision: Precision, probe: Input, cache: Path
 ) -> Iterator[Path]:
     """The graph's path, for as long as no other process may build or replace it."""
-    stamps = [
-        (s.st_size, s.st_mtime_ns, s.st_ino) for s in (file.stat() for file in checkpoint.weights)
-    ]
+    if (checkpoint.folder / OWN_GRAPHS).is_dir() and (
+        own := own_graph(checkpoint, task, precision)
+    ).is_file():
+        yield own
+        return
+    # No inode, and whole seconds: a container image keeps no more of a file than that.
+    times = [int(file.stat().st_mtime) for file in checkpoint.weights]
     home = cache / f"{_digest(str(checkpoint.folder.resolve()))}-{task}-{precision}"
-    graph = home / _digest([_GRAPH_VERSION, checkpoint.config, stamps]) / "model.onnx"
+    graph = home / _digest([_identity(checkpoint), times]) / "model.onnx"
     try:
         cache.mkdir(parents=True, exist_ok=True)
         if graph.exists() and not os.access(cache, os.W_OK):  # as in a read-only image
@@ -45,7 +51,7 @@ def cached_graph(
 
                 shutil.rmtree(home, ignore_errors=True)  # graphs of earlier weights, killed builds
                 (home / "building").mkdir(parents=True)
-                write_graph(checkpoint, task, precision, home / "building" / graph.name)
+                write_graph(checkpoint, task, precision, probe, home / "building" / graph.name)
                 (home / "building").rename(graph.parent)
             yield graph
     except (SafetensorError, KeyError) as error:
@@ -57,6 +63,28 @@ def cached_graph(
             f"Cannot keep the model's graph in {cache} ({error.strerror}). "
             "Set WIDENER_CACHE to another folder."
         ) from error
+
+
+def own_graph(checkpoint: Checkpoint, task: Task, precision: Precision) -> Path:
+    name = f"{task}-{precision}-{_digest(_identity(checkpoint))}"
+    return checkpoint.folder / OWN_GRAPHS / name / "model.onnx"
+
+
+def _identity(checkpoint: Checkpoint) -> list[object]:
+    files = [*checkpoint.weights, *checkpoint.changes]
+    if checkpoint.base:  # whose checksums are checked as the graph is built
+        files += filter(Path.is_file, [checkpoint.base.folder / "tokenizer.json"])
+    adapter = read_json(checkpoint.folder / ADAPTER_CONFIG)
+    return [_GRAPH_VERSION, checkpoint.config, adapter, [_sampled(file) for file in files]]
+
+
+def _sampled(path: Path) -> tuple[int, str]:
+    size, digest = path.stat().st_size, hashlib.sha256()
+    with path.open("rb") as file:
+        for start in [*range(0, size, max(size // _SAMPLES, _SAMPLE_BYTES)), size - _SAMPLE_BYTES]:
+            file.seek(max(start, 0))
+            digest.update(file.read(_SAMPLE_BYTES))
+    return size, digest.hexdigest()
 
 
 def _digest(value: object) -> str:

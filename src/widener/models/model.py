@@ -4,15 +4,23 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
+import numpy as np
+
 from widener.context.pieces import Vocabulary
 from widener.errors import ModelError, UsageError, check_at_least, check_choice, require
-from widener.models.checkpoint import Checkpoint, find_checkpoint
-from widener.models.encoder import Encoder, Task
+from widener.models.checkpoint import Checkpoint
+from widener.models.encoder import Encoder, Input, Task
 from widener.models.families import needs_torch
+from widener.models.finding import find_checkpoint
 from widener.models.graph_cache import cache_folder, cached_graph
 from widener.models.settings import Settings
 from widener.models.tokenizer import load_vocabulary
 from widener.options import Precision
+
+_PROBE = (
+    "On Monday, after 3 hours of talks in Lisbon, Maria Chen said that the bank would pay. "
+    "It was not what they had hoped for (or expected), but nobody from Siemens was there to ask."
+)
 
 
 @dataclass(frozen=True)
@@ -24,13 +32,14 @@ class Model:
     settings: Settings
 
     @classmethod
-    def find(cls, name: str | Path, task: Task | None) -> "Model":
+    def find(cls, name: str | Path | None, task: Task | None) -> "Model":
         checkpoint = find_checkpoint(name, task)
         vocabulary = load_vocabulary(checkpoint)
         n_pieces = vocabulary.tokenizer.get_vocab_size(with_added_tokens=False)
         if n_pieces > checkpoint.config.get("vocab_size", n_pieces):
             raise ModelError(
-                f"{name} has fewer embeddings than its tokenizer has pieces. Use its own tokenizer."
+                f"{checkpoint.name} has fewer embeddings than its tokenizer has pieces. "
+                "Use its own tokenizer."
             )
         return cls(checkpoint, vocabulary, Settings.load(checkpoint.folder))
 
@@ -45,12 +54,18 @@ class Model:
             )
         return longest if asked is None else asked
 
-    def trained_window(self, asked: int | None, usual: int) -> int:
-        """The window asked for, or else the one that the model was trained with, or a usual one."""
+    def trained_window(self, asked: int | None, usual: int, *tasks: str) -> int:
+        """The window asked for, or else that of its training for these tasks, or a usual one."""
         check_at_least("--window", asked, 8)
-        return self.window(
-            asked or self.settings.training.get("window") or min(usual, self.window())
-        )
+        record = self.settings.training
+        own = record.get("window") if record.get("task") in tasks else None
+        return self.window(asked or own or min(usual, self.window()))
+
+    def probe(self) -> Input:
+        """Some ordinary text, to see the model's usual activations on."""
+        vocabulary = self.vocabulary
+        ids = vocabulary.pieces([_PROBE.split()]).ids[: self.window() - 2].tolist()
+        return Input(np.array(vocabulary.opening + ids + vocabulary.closing, np.int64))
 
     def encoder(
         self,
@@ -74,5 +89,7 @@ class Model:
         from widener.models.onnx_encoder import OnnxEncoder
 
         precision = precision or self.settings.precision
-        with cached_graph(self.checkpoint, task, precision, cache or cache_folder()) as graph:
+        with cached_graph(
+            self.checkpoint, task, precision, self.probe(), cache or cache_folder()
+        ) as graph:
             return OnnxEncoder(graph, threads)

@@ -6,12 +6,22 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processor
 
 from widener.context.pieces import Vocabulary
 from widener.errors import ModelError, WidenerError, first_line, require
-from widener.models.checkpoint import Checkpoint, read_json
+from widener.models.checkpoint import RECASE, WORD_SHAPES, Checkpoint, read_json
+
+_NORMALIZER = {
+    "do_lower_case": "lowercase",
+    "strip_accents": "strip_accents",
+    "tokenize_chinese_chars": "handle_chinese_chars",
+}
 
 
 def load_vocabulary(checkpoint: Checkpoint) -> Vocabulary:
     try:
-        return Vocabulary(_load(checkpoint))
+        return Vocabulary(
+            _load(checkpoint),
+            recase=bool(checkpoint.config.get(RECASE)),
+            shapes=bool(checkpoint.config.get(WORD_SHAPES)),
+        )
     except WidenerError:
         raise
     except Exception as error:  # `tokenizers` raises plain Exception
@@ -22,7 +32,7 @@ def load_vocabulary(checkpoint: Checkpoint) -> Vocabulary:
 
 
 def _load(checkpoint: Checkpoint) -> Tokenizer:
-    folder = checkpoint.folder
+    folder = checkpoint.tokenizer_folder
     config = read_json(folder / "special_tokens_map.json") | read_json(
         folder / "tokenizer_config.json"
     )
@@ -31,11 +41,9 @@ def _load(checkpoint: Checkpoint) -> Tokenizer:
 
     if (folder / "tokenizer.json").exists():
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        if (
-            isinstance(tokenizer.normalizer, normalizers.BertNormalizer)
-            and "do_lower_case" in config
-        ):
-            tokenizer.normalizer.lowercase = config["do_lower_case"]  # as in `transformers`
+        if isinstance(tokenizer.normalizer, normalizers.BertNormalizer):
+            for key in config.keys() & _NORMALIZER:  # the settings win, as in `transformers`
+                setattr(tokenizer.normalizer, _NORMALIZER[key], config[key])
         return tokenizer
     if (folder / "vocab.txt").exists() and kind in ("bert", "distilbert", "electra"):
         tokenizer = _wordpiece(str(folder / "vocab.txt"), config)

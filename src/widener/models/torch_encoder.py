@@ -10,8 +10,10 @@ from torch.nn.utils.rnn import pad_sequence
 
 from widener.context.pieces import Floats
 from widener.errors import ModelError, UsageError, first_line
+from widener.models.changes import Changes, plain_name
 from widener.models.checkpoint import HEADS, Checkpoint
-from widener.models.encoder import Input, Key, Task, length_batches, until_error
+from widener.models.encoder import Input, Key, Task, joined, length_batches, until_error
+from widener.models.weights import check_unquantised
 
 
 def check_device(name: str) -> torch.device:
@@ -48,35 +50,58 @@ def quiet_transformers() -> Iterator[None]:
 
 def load_pretrained(checkpoint: Checkpoint, head: str, **options: Any) -> tuple[Any, list[str]]:
     """The model with the head `AutoModel<head>`, and the weights that its files lacked."""
+    checkpoint.check_base()
     try:
+        check_unquantised(checkpoint)
         with quiet_transformers():
+            if checkpoint.base:
+                own = {key: options.pop(key) for key in options.keys() & checkpoint.config.keys()}
+                config = transformers.AutoConfig.for_model(**checkpoint.config | own)
+                options |= {"config": config, "ignore_mismatched_sizes": True}
             model, report = getattr(transformers, f"AutoModel{head}").from_pretrained(
-                checkpoint.folder,
+                (checkpoint.base or checkpoint).folder,
                 dtype=torch.float32,
                 trust_remote_code=False,
                 weights_only=True,  # a .bin file is a pickle, which could hold code
                 output_loading_info=True,
                 **options,
             )
+    except ModelError:
+        raise
     except Exception as error:  # pickle, safetensors and transformers each have their own
         raise ModelError(
             f"{checkpoint.name} cannot be loaded ({first_line(error)}). "
             "Check its files, or choose another model."
         ) from error
-    return model, sorted(report["missing_keys"])
+    missing = {*report["missing_keys"]}
+    if checkpoint.base:
+        missing |= {key for key, *_ in report["mismatched_keys"]}
+        missing -= _change(model, Changes(checkpoint))
+    return model, sorted(missing)
+
+
+def _change(model: Any, changes: Changes) -> set[str]:
+    """Merge an adapter in. Returns the keys of the weights that it gave whole."""
+    state = {plain_name(key): (key, tensor) for key, tensor in model.state_dict().items()}
+    # A head may be another task's, or of another size.
+    fitting = {n for n, w in changes.whole.items() if n in state and state[n][1].shape == w.shape}
+    changes.check_fit(state.keys() | changes.whole.keys())
+    for name in fitting | (changes.names - changes.whole.keys()):
+        tensor = state[name][1]
+        tensor.copy_(torch.from_numpy(changes.applied(name, tensor.numpy())))
+    return {state[name][0] for name in fitting}
 
 
 def padded(model: Any, inputs: Sequence[Input], device: torch.device) -> dict[str, torch.Tensor]:
     """A model's keyword arguments for windows of any lengths."""
-    ids = [torch.from_numpy(window.ids) for window in inputs]
+    lengths = [len(window.ids) for window in inputs]
+    ids, types = (list(torch.from_numpy(row).split(lengths)) for row in joined(inputs))
     batch = {
         "input_ids": pad_sequence(ids, True, getattr(model.config, "pad_token_id", None) or 0),
         "attention_mask": pad_sequence([torch.ones_like(row) for row in ids], True),
     }
-    if inputs[0].types is not None and getattr(model.config, "type_vocab_size", 0) > 1:
-        batch["token_type_ids"] = pad_sequence(
-            [torch.from_numpy(window.types) for window in inputs], True
-        )
+    if getattr(model.config, "type_vocab_size", 0) > 1:
+        batch["token_type_ids"] = pad_sequence(types, True)
     return {name: tensor.to(device) for name, tensor in batch.items()}
 
 

@@ -18,13 +18,19 @@ from widener.errors import WidenerError, WidenerWarning
 from widener.files.atomic import sole_writer, text_output
 from widener.files.versions import check_format
 from widener.models.model import Model
+from widener.scoring.scores import labels_of
 from widener.segment import Segmenter
 from widener.studies.rereading import Progress
 from widener.studies.setup import Setup
 from widener.studies.trial import Bench, Trial, discard
 from widener.training.checks import prepare_torch
 from widener.training.options import Monitor, Recipe, TrainOptions
-from widener.training.tag.api import checked_corpus
+from widener.training.tag.api import check_annotations
+from widener.training.tag.corpora import TrainingCorpus
+from widener.training.tag.examples import TagExamples, training_window
+from widener.training.tag.head import head_rows
+from widener.training.tag.lessons import share_of
+from widener.training.tag.targets import Targets
 
 FORMAT = 1
 Outcome = dict[str, Any]  # a trial's scores, by method
@@ -53,8 +59,8 @@ class Study:
         self.name, self.folder = setup.name, folder / setup.name
         data = {split: setup.read(split) for split in splits}
         self._bench = Bench(setup.base, data, setup.language, setup.wrap, options)
-        segmenter = Segmenter(setup.language)
-        self._corpus = {split: checked_corpus(data[split], segmenter) for split in ("train", "dev")}
+        for split in ("train", "dev"):
+            check_annotations(data[split])
         prepare_torch()
         self._base = Model.find(setup.base, None)
         self._epoch_pieces = cache(self._count_pieces)
@@ -133,14 +139,14 @@ class Study:
         return self.folder / "trials" / f"{trial.name}.json"
 
     def _count_pieces(self, recipe: Recipe, with_dev: bool) -> int:
-        from widener.training.tag.objective import Tagging
-
-        bench = self._bench
-        corpus = self._corpus["train"] + (self._corpus["dev"] if with_dev else [])
-        objective = Tagging(
-            self._base, corpus, (), recipe, bench.options.window, bench.wrap, Segmenter()
-        )
-        return int(np.sum(objective.epoch(np.random.default_rng(0)).lengths))
+        bench, base = self._bench, self._base
+        documents = bench.training_data(with_dev)
+        tags, _, scheme = head_rows([], sorted(labels_of(documents)))
+        targets = Targets(tags, scheme)
+        share = share_of(TrainingCorpus(documents), targets, set(), Segmenter(bench.language))
+        size = training_window(base, recipe, bench.options.window)
+        examples = TagExamples([share], base.vocabulary, targets, size, bench.wrap)
+        return int(np.sum(examples.epoch(recipe, np.random.default_rng(0)).lengths))
 
 
 class _Steps(Monitor):

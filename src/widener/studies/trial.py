@@ -55,7 +55,7 @@ class Bench:
 
     def run(self, trial: Trial, folder: Path, monitor: Monitor | None = None) -> dict[str, Any]:
         """Each method's scores. Goes on from what an interrupted run left in `folder`."""
-        from widener.training.fit import best_device
+        from widener.training.hardware import best_device
 
         recipe, rate, batch_size, epochs = trial.setting
         if not (folder / "config.json").exists():

@@ -120,7 +120,9 @@ class Answerer:
         threads: int | None = None,
     ) -> None:
         found = Model.find(model, "answer")
-        self._passages = Passages(found.vocabulary, found.trained_window(window, USUAL_WINDOW))
+        self._passages = Passages(
+            found.vocabulary, found.trained_window(window, USUAL_WINDOW, "qa")
+        )
         self._encoder = found.encoder("answer", precision, device, threads)
 
     def answer(self, text: str, question: str) -> Answer | None:

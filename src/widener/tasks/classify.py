@@ -92,7 +92,9 @@ class Classifier:
         self._independent = (
             found.checkpoint.config.get("problem_type") == "multi_label_classification"
         )
-        self._windows = TextWindows(found.vocabulary, found.trained_window(window, 512))
+        self._windows = TextWindows(
+            found.vocabulary, found.trained_window(window, 512, "classify", "regress")
+        )
         self._encoder = found.encoder("classify", precision, device, threads)
 
     def classify(self, text: str, pair: str | None = None) -> Classification:

@@ -35,7 +35,9 @@ def new_optimizer(model: Any) -> torch.optim.AdamW:
     # As in BERT's own Adam, decay is decoupled and spares biases and layer norms.
     groups = [
         {
-            "params": [p for p in model.parameters() if (p.ndim > 1) == decayed],
+            "params": [
+                p for p in model.parameters() if p.requires_grad and (p.ndim > 1) == decayed
+            ],
             "weight_decay": 0.01 * decayed,
         }
         for decayed in (True, False)
@@ -109,7 +111,7 @@ class Loop:
         if interrupted.is_set():
             raise KeyboardInterrupt
         if self._best is not None:
-            self._model.load_state_dict(self._best)
+            self._model.load_state_dict(self._best, strict=False)
 
     def _update(self, step: Sequence[Example]) -> float:
         accelerator, n_shares = self._accelerator, self._schedule.n_shares
@@ -160,13 +162,17 @@ class Loop:
         self._best = None
         if choosing and history.step < self._schedule.n_steps:
             self._best = {
-                name: value.to("cpu", copy=True) for name, value in self._model.state_dict().items()
+                name: value.to("cpu", copy=True) for name, value in self._trained().items()
             }
+
+    def _trained(self) -> dict[str, torch.Tensor]:
+        frozen = {name for name, p in self._model.named_parameters() if not p.requires_grad}
+        return {name: v for name, v in self._model.state_dict().items() if name not in frozen}
 
     def _state(self) -> dict[str, Any]:
         scaler = self._accelerator.scaler
         return {
-            "model": self._model.state_dict(),
+            "model": self._trained(),
             "best": self._best,
             "optimizer": self._optimizer.state_dict(),
             "scaler": scaler and scaler.state_dict(),
@@ -174,7 +180,7 @@ class Loop:
         }
 
     def _restore(self, state: dict[str, Any]) -> None:
-        self._model.load_state_dict(state["model"])
+        self._model.load_state_dict(state["model"], strict=False)
         self._optimizer.load_state_dict(state["optimizer"])
         if state["scaler"]:
             self._accelerator.scaler.load_state_dict(state["scaler"])

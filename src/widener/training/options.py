@@ -7,8 +7,9 @@ from typing import Literal, get_args
 from widener.errors import UsageError, check_at_least, check_choice
 
 Recipe = Literal["packed", "paper", "single"]
+Augment = Literal["case", "layout"]
 Size = Literal["tiny", "base", "large"]
-MixedPrecision = Literal["auto", "no", "bf16", "fp16"]
+MixedPrecision = Literal["auto", "no", "bf16", "fp16", "int8"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,9 +28,21 @@ class TrainOptions:
     checkpoint_minutes: float = 5.0
     resume: bool = False
     overwrite: bool = False
+    adapter: int | None = None  # the rank of low-rank adapters, to train in place of all weights
+    layers: int | None = None  # how many of the base's to keep
+    freeze_embeddings: bool = False
+    threads: int | None = None
 
     def __post_init__(self) -> None:
-        for name in ("epochs", "batch_size", "batch_pieces", "accumulate"):
+        for name in (
+            "epochs",
+            "batch_size",
+            "batch_pieces",
+            "accumulate",
+            "adapter",
+            "layers",
+            "threads",
+        ):
             check_at_least(f"--{name.replace('_', '-')}", getattr(self, name), 1)
         check_at_least("--window", self.window, 8)
         check_at_least("--seed", self.seed, 0)
@@ -39,6 +52,10 @@ class TrainOptions:
             raise UsageError(
                 f"--learning-rate is {self.learning_rate}; give a number such as 5e-5."
             )
+        if self.mixed_precision == "int8" and (
+            not self.adapter or self.device not in (None, "cpu")
+        ):
+            raise UsageError("--mixed-precision int8 is for --adapter on a CPU.")
         if self.batch_size and self.batch_pieces:
             raise UsageError("Give --batch-size or --batch-pieces, not both.")
 

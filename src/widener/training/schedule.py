@@ -14,6 +14,7 @@ from widener.training.options import TrainOptions
 IGNORED = -100  # a target that has no loss
 _WARM_UP = 0.1
 _MOST_EPOCHS = 40
+_ADAPTER_RATE = 7e-4
 
 
 class Example(NamedTuple):
@@ -53,7 +54,8 @@ class Schedule:
         self._epoch, self._seed = epoch, options.seed
         chosen = options if options.batch_size or options.batch_pieces else defaults
         self.batch_size, self.batch_pieces = chosen.batch_size, chosen.batch_pieces
-        self.learning_rate = options.learning_rate or defaults.learning_rate
+        usual_rate = _ADAPTER_RATE if options.adapter else defaults.learning_rate
+        self.learning_rate = options.learning_rate or usual_rate
         self.n_shares = n_processes * options.accumulate
         self.steps_in: list[int] = []  # each epoch
         self.n_pieces = 0

@@ -2,23 +2,32 @@
 
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
+from safetensors import SafetensorError
+
+from widener.context.pieces import Floats
 from widener.errors import WidenerError, first_line
-from widener.files.atomic import sole_writer
+from widener.files.atomic import replacing, sole_writer
 from widener.files.versions import check_format
 from widener.training.options import TrainOptions
 
 FORMAT = 1
-_MODEL_FILES = ("config.json", "model.safetensors", "pytorch_model.bin")
+_MARK, _SCRATCH = ".widener", "scratch-"
+_OWN_FILES = ("checkpoint.pt", "checkpoint.partial", "lock", _MARK)
+_MODEL_FILES = ("config.json", "model.safetensors", "pytorch_model.bin", "adapter_config.json")
 # An earlier model's files that would be misread as the new one's.
 _LEFTOVERS = (
     "*.index.json",
+    "model.safetensors",
     "model-*.safetensors",
+    "adapter_config.json",
+    "adapter_model.safetensors",
     "pytorch_model*.bin",
     "vocab.*",
     "merges.txt",
@@ -33,9 +42,19 @@ class Workspace:
         self._checkpoint = self._work / "checkpoint.pt"
         self.staging = self._work / "model"
         self.graphs = self._work / "graphs"
+        self._kept, self._keeps = self._work / "kept", options.resume
         self._resume = options.resume and self._checkpoint.exists()
         if self.folder.exists() and not self.folder.is_dir():
             raise WidenerError(f"{folder} is a file. Give a folder for the model.")
+        ours = any((self._work / name).exists() for name in ("checkpoint.pt", "lock", _MARK))
+        in_the_way = (
+            [self.staging, self.graphs, self._kept] if self._work.is_dir() else [self._work]
+        )
+        if not ours and any(path.exists() for path in in_the_way):
+            raise WidenerError(
+                f"{self._work} is not widener's, and training needs that name. "
+                "Move it, or choose another folder."
+            )
         if self._resume or options.overwrite:
             return
         if self._checkpoint.exists():
@@ -56,43 +75,74 @@ class Workspace:
     @contextmanager
     def claimed(self) -> Iterator[None]:
         """Keep a second run out of the folder."""
-        self._work.mkdir(parents=True, exist_ok=True)
+        self._make()
         with sole_writer(self.folder, f"{self._work.name}/lock"):
             shutil.rmtree(self.staging, ignore_errors=True)
             if not self._resume:
                 self._checkpoint.unlink(missing_ok=True)
             yield
-        shutil.rmtree(self._work, ignore_errors=True)
+        for name in (self.staging, self.graphs, self._kept):
+            shutil.rmtree(name, ignore_errors=True)
+        for scratch in self._work.glob(f"{_SCRATCH}*"):
+            shutil.rmtree(scratch, ignore_errors=True)
+        for name in _OWN_FILES:
+            (self._work / name).unlink(missing_ok=True)
+        with suppress(OSError):  # the user has put something there
+            self._work.rmdir()
 
     def scratch(self) -> TemporaryDirectory[str]:
         """Room for large temporary files, on the disk that the user chose."""
+        self._make()
+        return TemporaryDirectory(prefix=_SCRATCH, dir=self._work, ignore_cleanup_errors=True)
+
+    def kept(self, name: str, make: Callable[[], Floats]) -> Floats:
+        """An array that is slow to make, and so is made once for a run, resumed or not."""
+        path = self._kept / f"{name}.npy"
+        if self._keeps and path.exists():
+            return np.asarray(np.load(path))
+        array = make()
+        self._make()
+        self._kept.mkdir(exist_ok=True)
+        with replacing(path) as partial, partial.open("wb") as file:
+            np.save(file, array)
+        return array
+
+    def predates(self, key: str) -> bool:
+        """Whether the run to resume began in a release that did not yet record `key`."""
+        return self._resume and key not in self._stored(mmap=True)["identity"]
+
+    def _make(self) -> None:
         self._work.mkdir(parents=True, exist_ok=True)
-        return TemporaryDirectory(dir=self._work, ignore_cleanup_errors=True)
+        (self._work / _MARK).touch()
 
     def save(self, identity: dict[str, Any], state: dict[str, Any]) -> None:
         import torch
 
         partial = self._checkpoint.with_suffix(".partial")
-        with partial.open("wb") as file:
+        with self.writing(), partial.open("wb") as file:
             torch.save({"format": FORMAT, "identity": identity, **state}, file)
             file.flush()
             os.fsync(file.fileno())
         partial.replace(self._checkpoint)
 
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """PyTorch and safetensors report a full disk as errors of their own, with no path."""
+        try:
+            yield
+        except (OSError, RuntimeError, SafetensorError) as error:
+            cause = error.__context__ if isinstance(error.__context__, OSError) else error
+            raise WidenerError(
+                f"{self.folder}: cannot be written "
+                f"({getattr(cause, 'strerror', None) or first_line(cause)}). "
+                "Make room, and repeat the command with --resume."
+            ) from error
+
     def load(self, identity: dict[str, Any]) -> dict[str, Any] | None:
         """The state to resume from, if it belongs to the same run."""
-        import torch
-
         if not self._resume:
             return None
-        try:
-            state: dict[str, Any] = torch.load(self._checkpoint, "cpu", weights_only=True)
-        except Exception as error:  # zip, pickle and PyTorch each have their own
-            raise WidenerError(
-                f"{self._checkpoint} is damaged ({first_line(error)}). "
-                "Start again with --overwrite."
-            ) from error
-        check_format(state["format"], FORMAT, self._checkpoint)
+        state = self._stored()
         if changed := [
             name for name, value in state["identity"].items() if identity.get(name) != value
         ]:
@@ -100,6 +150,21 @@ class Workspace:
                 f"The run in {self.folder} began with other settings ({', '.join(changed)}). "
                 "Repeat its command, or start again with --overwrite in place of --resume."
             )
+        return state
+
+    def _stored(self, mmap: bool = False) -> dict[str, Any]:
+        import torch
+
+        try:
+            state: dict[str, Any] = torch.load(
+                self._checkpoint, "cpu", weights_only=True, mmap=mmap
+            )
+        except Exception as error:  # zip, pickle and PyTorch each have their own
+            raise WidenerError(
+                f"{self._checkpoint} is damaged ({first_line(error)}). "
+                "Start again with --overwrite."
+            ) from error
+        check_format(state["format"], FORMAT, self._checkpoint)
         return state
 
     def publish(self) -> None:

@@ -31,7 +31,7 @@ class Answering(FixedExamples[Question]):
         window: int | None,
     ) -> None:
         self.base, self._items, self._dev = base, questions, dev
-        size = base.trained_window(window, USUAL_WINDOW)
+        size = base.trained_window(window, USUAL_WINDOW, "qa")
         self._passages = Passages(base.vocabulary, size)
         self._examples = [
             example for question in questions for example in self._examples_of(question)

@@ -31,7 +31,7 @@ class Classifying(FixedExamples[LabelledText]):
         window: int | None,
     ) -> None:
         self.base, self._items, self._dev, self._regress = base, items, dev, regress
-        size = base.trained_window(window, 512)
+        size = base.trained_window(window, 512, "classify", "regress")
         self._windows = TextWindows(base.vocabulary, size)
         self._labels = ["score"] if regress else sorted(set(gold_labels(items)))
         index = {label: i for i, label in enumerate(self._labels)}

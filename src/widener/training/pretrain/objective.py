@@ -50,14 +50,16 @@ class Pretraining(Objective):
     ) -> None:
         self.base, self.defaults = base, _DEFAULTS[size]
         self._pairs = next_sentence and base.checkpoint.config["model_type"] == "bert"
-        tokenizer = AutoTokenizer.from_pretrained(base.checkpoint.folder, trust_remote_code=False)
+        tokenizer = AutoTokenizer.from_pretrained(
+            base.checkpoint.tokenizer_folder, trust_remote_code=False
+        )
         if tokenizer.mask_token_id is None:
             raise ModelError(
                 f"{base.checkpoint.name} has no mask token. Choose a BERT-family encoder."
             )
         ordinary = np.setdiff1d(np.arange(tokenizer.vocab_size), tokenizer.all_special_ids)
         template = Template(base.vocabulary, 2 if self._pairs else 1)
-        window = base.trained_window(window, _WINDOW)
+        window = base.trained_window(window, _WINDOW, "pretrain")
         room = window - template.n_special
 
         store = TextStore(text, base.vocabulary, room)

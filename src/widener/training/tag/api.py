@@ -1,91 +1,187 @@
 """`train`: checks the data, then fine-tunes a tagger on it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
-from widener.align import Aligned, align
-from widener.document import Document, Entity
-from widener.errors import InputError, check_choice, quote, warn
+import numpy as np
+
+from widener.context.decoding import TagSet
+from widener.document import Document
+from widener.errors import InputError, UsageError, check_choice, warn
+from widener.models.checkpoint import RECASE, WORD_SHAPES
 from widener.models.model import Model
+from widener.models.tokenizer import load_vocabulary
 from widener.options import Wrap
 from widener.scoring.scores import labels_of, require_annotated
 from widener.segment import Lines, Segmenter
+from widener.tagger import as_document
 from widener.training.checks import prepare_torch, warn_of_twins
-from widener.training.options import Monitor, Recipe, TrainOptions
+from widener.training.options import Augment, Monitor, Recipe, TrainOptions
+from widener.training.tag.calibration import Judge
+from widener.training.tag.corpora import UNKNOWN, TrainingCorpus, documents_of, gathered
+from widener.training.tag.head import head_rows
+from widener.training.tag.lessons import share_of
+from widener.training.tag.targets import Targets
+from widener.training.tag.teacher import Teacher
 from widener.training.workspace import Workspace
+
+_CHECK_CHARACTERS = 50_000  # of the training data, to check int8 on where there is no dev set
 
 
 def train(
-    documents: Iterable[Document],
+    documents: Iterable[Document | TrainingCorpus],
     *,
     base: str | Path,
     output: str | Path,
-    dev: Iterable[Document] | None = None,
+    dev: Iterable[Document | TrainingCorpus] | None = None,
     recipe: Recipe = "packed",
     wrap: Wrap = "document",
     language: str = "en",
     lines: Lines = "prose",
+    augment: Collection[Augment] = (),
+    teacher: str | Path | None = None,
+    unlabelled: Iterable[str | Document | TrainingCorpus] | None = None,
+    keep_labels: bool = True,
+    word_shapes: bool = False,
     options: TrainOptions | None = None,
     monitor: Monitor | None = None,
 ) -> dict[str, Any]:
     """Fine-tune `base` into the folder `output`. Returns the `training` record of widener.json."""
     check_choice("--recipe", recipe, get_args(Recipe))
     check_choice("--wrap", wrap, get_args(Wrap))
+    augment = [augment] if isinstance(augment, str) else augment
+    for kind in augment:
+        check_choice("--augment", kind, get_args(Augment))
+    if unlabelled is not None and teacher is None:
+        raise UsageError("--unlabelled needs a --teacher to read it.")
     prepare_torch()
     options, segmenter = options or TrainOptions(), Segmenter(language, lines)
-    workspace = Workspace(output, options)
-    corpus = checked_corpus(list(documents), segmenter)
-    held_out = [] if dev is None else list(dev)
-    require_annotated(held_out, "dev data")
-    if dev is not None and not labels_of(held_out):
-        raise InputError(
-            "The dev data has no entities to score. Give other data, or leave out --dev."
+    workspace, monitor = Workspace(output, options), monitor or Monitor()
+    say = monitor.say
+    corpora = gathered(documents, "the training data")
+    texts = _unlabelled(unlabelled)
+    if corpora or not texts:
+        check_annotations(documents_of(corpora))
+    held_out = [] if dev is None else gathered(dev, "the dev data", corpora)
+    found = _seeing_case(Model.find(base, None), "case" in augment, word_shapes)
+
+    known = TagSet(found.checkpoint.labels).tags if found.checkpoint.task == "tag" else []
+    guide = None if teacher is None else Model.find(teacher, "tag")
+    wanted = (labels_of(documents_of(corpora)).keys() - {UNKNOWN}) | _labels(guide)
+    tags, old_rows, scheme = head_rows(known, sorted(wanted))
+    targets = Targets(tags, scheme)
+    if dev is not None:
+        _check_dev(documents_of(held_out), targets.labels)
+    lacking = targets.labels - wanted
+    if lacking and keep_labels and not workspace.predates("weights"):
+        say(
+            f"The data has no {', '.join(sorted(lacking))}, so {base} fills them in where it finds "
+            "them. --no-keep-labels turns that off."
         )
-    if unseen := labels_of(held_out).keys() - labels_of(document for document, _ in corpus):
-        warn(
-            f"the dev labels {', '.join(sorted(unseen))} are not in the training data; "
-            "each one not found counts as missed."
-        )
-    found = Model.find(base, None)
+        guide, wanted = guide or Model.find(base, "tag"), targets.labels
+    teach = guide and Teacher(guide, targets, options, workspace, monitor)
+    shares = []
+    for corpus in [*corpora, *texts]:
+        unknown = wanted - set(corpus.labels or ())
+        if corpus.labels and (left := unknown - lacking):
+            say(f"{corpus.name} does not annotate {', '.join(sorted(left))}: unknown there, not O.")
+        shares.append(share_of(corpus, targets, unknown, segmenter, teach, _labels(guide)))
+    del teach
 
     from widener.training.fit import fit
     from widener.training.tag.objective import Tagging
 
-    objective = Tagging(found, corpus, held_out, recipe, options.window, wrap, segmenter)
+    objective = Tagging(
+        found,
+        shares,
+        targets,
+        old_rows,
+        Judge(held_out or _sample(corpora), found.vocabulary, tags, segmenter),
+        has_dev=bool(held_out),
+        recipe=recipe,
+        window=options.window,
+        wrap=wrap,
+        augment=augment,
+    )
+    objective.description["teacher"] = None if teacher is None else str(teacher)
     return fit(objective, workspace, options, monitor)
 
 
-def checked_corpus(
-    documents: list[Document], segmenter: Segmenter
-) -> list[tuple[Document, Aligned]]:
+def check_annotations(documents: Sequence[Document]) -> None:
     require_annotated(documents, "training data")
     if not labels_of(documents):
         raise InputError(
             "The training data has no entities to learn from. Check it with `widener inspect`."
         )
     warn_of_twins(labels_of(documents))
-    corpus = [(document, align(document, segmenter)) for document in documents]
-    _show(
-        "spans that start or end inside a word, which is cut there",
-        [(d, e) for d, a in corpus for e in a.off_boundary],
-    )
-    _show(
-        "spans left out, as they overlap another or cover no word",
-        [(d, e) for d, a in corpus for e in a.lost],
-    )
-    return corpus
+    first: dict[str, Document] = {}
+    at_odds = [
+        (document, other)
+        for document in documents
+        if _spans(other := first.setdefault(document.text, document)) != _spans(document)
+    ]
+    if at_odds:
+        warn(
+            f"texts that occur twice with different entities: {len(at_odds)} (first at "
+            f"{at_odds[0][1].place} and {at_odds[0][0].place}). Both versions are trained on."
+        )
 
 
-def _show(what: str, spans: list[tuple[Document, Entity]]) -> None:
-    shown = [f"{_in_context(d.text, e)} ({d.place})" for d, e in spans[:3]]
-    if spans:
-        warn(f"{what}: {len(spans)}, such as {'; '.join(shown)}.")
+def _spans(document: Document) -> list[tuple[int, int, str]]:
+    return sorted((e.start, e.end, e.label) for e in document.entities or ())
 
 
-def _in_context(text: str, entity: Entity) -> str:
-    before, after = (
-        text[max(entity.start - 12, 0) : entity.start],
-        text[entity.end : entity.end + 12],
-    )
-    return quote(f"{before}[{entity.text}]{after}")
+def _check_dev(documents: Sequence[Document], labels: set[str]) -> None:
+    require_annotated(documents, "dev data")
+    if not labels_of(documents):
+        raise InputError(
+            "The dev data has no entities to score. Give other data, or leave out --dev."
+        )
+    if unseen := labels_of(documents).keys() - labels:
+        warn(
+            f"the dev labels {', '.join(sorted(unseen))} are not in the training data; "
+            "each one not found counts as missed."
+        )
+
+
+def _unlabelled(given: Iterable[str | Document | TrainingCorpus] | None) -> list[TrainingCorpus]:
+    if given is None:
+        return []
+    items = (one if isinstance(one, TrainingCorpus) else as_document(one) for one in given)
+    corpora = [
+        replace(
+            c,
+            documents=[replace(d, entities=(), nested=(), partial=False) for d in c.documents],
+            labels=(),
+        )
+        for c in gathered(items, "the unlabelled text")
+    ]
+    if not any(document.text.strip() for document in documents_of(corpora)):
+        raise InputError("There is no text in --unlabelled. Check the files.")
+    return corpora
+
+
+def _seeing_case(base: Model, recase: bool, shapes: bool) -> Model:
+    checkpoint = base.checkpoint
+    if shapes and "type_vocab_size" not in checkpoint.config:
+        raise UsageError(f"--word-shapes needs token types, and {checkpoint.name} has none.")
+    wanted = {RECASE: recase and base.vocabulary.is_cased and not shapes, WORD_SHAPES: shapes}
+    if not any(wanted.values()):
+        return base
+    config = checkpoint.config | {key: True for key in wanted if wanted[key]}
+    return replace(base, vocabulary=load_vocabulary(replace(checkpoint, config=config)))
+
+
+def _labels(model: Model | None) -> frozenset[str]:
+    return frozenset(TagSet(model.checkpoint.labels).labels[1:] if model else ())
+
+
+def _sample(corpora: Sequence[TrainingCorpus]) -> list[TrainingCorpus]:
+    documents = documents_of(corpora[:1])
+    sizes = np.cumsum([len(document.text) for document in documents])
+    return [
+        replace(corpus, documents=documents[: np.searchsorted(sizes, _CHECK_CHARACTERS) + 1])
+        for corpus in corpora[:1]
+    ]

@@ -1,0 +1,23 @@
+"""What `widener models` tells of the built-in models."""
+
+from typing import Any
+
+from widener.models import hub
+from widener.models.checkpoint import Checkpoint, read_json
+from widener.models.finding import built_in
+from widener.options import DEFAULT_MODEL
+
+FIGURES_FILE = "figures.json"  # written by benchmarks/models.py
+
+
+def catalogue() -> list[dict[str, Any]]:
+    return [
+        {
+            "name": name,
+            "default": name == DEFAULT_MODEL,
+            "base": (base := Checkpoint.at(name, folder).base_name),
+            "downloaded": hub.cached(str(base)) is not None,
+            **read_json(folder / FIGURES_FILE),
+        }
+        for name, folder in built_in().items()
+    ]

@@ -1,0 +1,149 @@
+"""What was trained on a base: PEFT's low-rank adapters, and tensors that replace the base's."""
+
+import math
+import re
+from typing import Any
+
+import ml_dtypes  # noqa: F401 (teaches NumPy bfloat16)
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load_file
+
+from widener.context.pieces import Floats
+from widener.errors import ModelError, first_line
+from widener.models.checkpoint import ADAPTER_CONFIG, HEADS, Checkpoint, read_json
+from widener.models.encoder import Task
+
+SCALES = ".scales"  # ends the name of an int8 matrix's row scales
+_TASKS: dict[str, Task] = {"TOKEN_CLS": "tag", "SEQ_CLS": "classify", "QUESTION_ANS": "answer"}
+TASK_TYPES = {task: name for name, task in _TASKS.items()}
+# These change the base itself, or the way that it is run.
+_UNREAD = (
+    *("layer_replication", "use_qalora", "alora_invocation_tokens", "use_bdlora"),
+    *("arrow_config", "kasa_config", "monteclora_config", "target_parameters"),
+)
+_PLAIN_STARTS = (True, False, "gaussian", "orthogonal", "eva")
+_WRAPPERS = re.compile(r"^base_model\.model\.|\.(?:base_layer|modules_to_save)(?=\.)")
+
+
+def plain_name(key: str) -> str:
+    """A weight's name, whichever family or age of checkpoint it is from."""
+    prefix, _, rest = key.partition(".")
+    name = rest if prefix in ("bert", "roberta", "distilbert") else key
+    return name.replace(".gamma", ".weight").replace(".beta", ".bias")
+
+
+def adapted_config(checkpoint: Checkpoint, base: Checkpoint) -> dict[str, Any]:
+    """PEFT saves no config.json: it is the base's, with the head that the adapter brings."""
+    adapter = read_json(checkpoint.folder / ADAPTER_CONFIG)
+    unread = [key for key in _UNREAD if adapter.get(key)]
+    unread += [
+        f"{key} {adapter[key]}"
+        for key, known in (("peft_type", ("LORA",)), ("init_lora_weights", _PLAIN_STARTS))
+        if key in adapter and adapter[key] not in known
+    ]
+    if unread:
+        raise ModelError(
+            f"{checkpoint.name} is an adapter with {unread[0]}, which widener cannot read. "
+            "Merge it with PEFT's merge_and_unload, and save that."
+        )
+    config = base.config | checkpoint.config
+    if checkpoint.config.get("architectures") and checkpoint.task:
+        return config
+    head = Changes(checkpoint).whole
+    task = _TASKS.get(adapter.get("task_type") or "")
+    if task:
+        config["architectures"] = [HEADS[task][0]]
+    for name in head.keys() & {"classifier.weight", "classifier.out_proj.weight"}:
+        n_labels = len(config.get("id2label") or ())
+        if n_labels != len(head[name]) and "id2label" not in checkpoint.config:
+            config["id2label"] = {str(i): f"LABEL_{i}" for i in range(len(head[name]))}
+            config.pop("label2id", None)
+    return config
+
+
+class Changes:
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self._name = checkpoint.name
+        self._options = read_json(checkpoint.folder / ADAPTER_CONFIG)
+        try:
+            stored = {
+                _WRAPPERS.sub("", key): tensor
+                for file in checkpoint.changes
+                for key, tensor in load_file(file).items()
+            }
+        except SafetensorError as error:
+            raise ModelError(
+                f"{self._name} is damaged ({first_line(error)}). Copy or download it again."
+            ) from error
+        self.whole: dict[str, Floats] = {}
+        self._low_rank: dict[str, dict[str, Floats]] = {}  # by layer, then by part
+        self._full_names: dict[str, str] = {}
+        for key, tensor in stored.items():
+            value = tensor.astype(np.float32) * stored.get(key + SCALES, np.float32(1))
+            layer, adapted, part = key.partition(".lora_")
+            if adapted:
+                self._low_rank.setdefault(plain_name(layer), {})[part] = value
+                self._full_names[plain_name(layer)] = layer
+            elif not key.endswith(SCALES):
+                self.whole[plain_name(key)] = value
+
+    @property
+    def names(self) -> set[str]:
+        """Of the weights that change."""
+        return self.whole.keys() | {
+            f"{layer}.{'bias' if part == 'B.bias' else 'weight'}"
+            for layer, parts in self._low_rank.items()
+            for part in parts
+        }
+
+    def pairs(self) -> dict[str, tuple[Floats, Floats]] | None:
+        """Each layer's (down, scaled up), unless the adapter is more than that."""
+        if any(parts.keys() != {"A.weight", "B.weight"} for parts in self._low_rank.values()):
+            return None
+        return {
+            layer: (
+                parts["A.weight"],
+                parts["B.weight"] * self._scale(layer, len(parts["A.weight"])),
+            )
+            for layer, parts in self._low_rank.items()
+        }
+
+    def check_fit(self, names: set[str]) -> None:
+        if strays := sorted(self.names - names):
+            raise ModelError(
+                f"{self._name} changes {strays[0]}, which its base lacks. "
+                f"Check base_model_name_or_path in its {ADAPTER_CONFIG}."
+            )
+
+    def applied(self, name: str, weight: Floats) -> Floats:
+        weight = self.whole.get(name, weight)
+        layer, _, kind = name.rpartition(".")
+        if not (parts := self._low_rank.get(layer)):
+            return weight
+        try:
+            is_table = "embedding_A" in parts
+            down = parts["embedding_A" if is_table else "A.weight"]
+            scale = self._scale(layer, len(down))
+            if kind == "bias":
+                return weight + scale * parts["B.bias"] if "B.bias" in parts else weight
+            change = scale * parts["embedding_B" if is_table else "B.weight"] @ down
+            flipped = is_table or self._options.get("fan_in_fan_out")
+            merged: Floats = (weight.T if flipped else weight) + change
+            for part in parts.keys() & {"magnitude_vector", "magnitude_vector.weight"}:  # DoRA
+                merged *= (parts[part] / np.linalg.norm(merged, axis=1))[:, None]
+        except (KeyError, ValueError):
+            raise ModelError(
+                f"{self._name}: the adapter of {layer} does not fit its base. "
+                f"Check base_model_name_or_path in its {ADAPTER_CONFIG}."
+            ) from None
+        return np.ascontiguousarray(merged.T) if flipped else merged
+
+    def _scale(self, layer: str, rank: int) -> float:
+        alphas = (
+            alpha
+            for pattern, alpha in (self._options.get("alpha_pattern") or {}).items()
+            if re.fullmatch(rf"(.*\.)?({pattern})", self._full_names[layer])
+        )
+        alpha: float = next(alphas, self._options.get("lora_alpha", 8))
+        return alpha / (math.sqrt(rank) if self._options.get("use_rslora") else rank)

@@ -1,0 +1,29 @@
+"""Changes to a base's shape, for a tagger that is small and quick."""
+
+from typing import Any
+
+from torch import nn
+
+from widener.context.capitals import N_SHAPES
+from widener.errors import UsageError
+from widener.models.families import family_of
+
+
+def keep_layers(model: Any, n_layers: int) -> None:
+    """Keep the lowest layers."""
+    family = family_of(model.config.to_dict())
+    if family is None:
+        raise UsageError(f"--layers cannot cut a {model.config.model_type}. Choose a BERT.")
+    layers = model.base_model.get_submodule(family.layer)
+    if n_layers > len(layers):
+        raise UsageError(f"--layers is {n_layers}, and the base has {len(layers)}.")
+    del layers[n_layers:]
+    setattr(model.config, family.n_layers, n_layers)
+
+
+def add_word_shapes(model: Any) -> None:
+    """Give the table of token types a row for each shape, all alike to begin with."""
+    embeddings = model.base_model.embeddings
+    rows = embeddings.token_type_embeddings.weight.detach()[:1].repeat(N_SHAPES, 1)
+    embeddings.token_type_embeddings = nn.Embedding(*rows.shape, _weight=rows)
+    model.config.type_vocab_size = N_SHAPES

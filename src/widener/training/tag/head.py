@@ -1,0 +1,30 @@
+"""The tags of a new head, and what it inherits from the base's."""
+
+from collections.abc import Sequence
+
+from widener.tags import Scheme, split_tag
+
+
+def head_rows(
+    known: Sequence[str], labels: Sequence[str]
+) -> tuple[list[str], list[int | None], Scheme]:
+    """The new head's tags, the row of the old head that each starts from, and their scheme."""
+    old = {split_tag(tag): i for i, tag in reversed(list(enumerate(known)))}
+    if ("O", "") not in old:  # no tagger, or one whose outputs have no names
+        old = {}
+    ends = {role for role, _ in old} >= set("ES")
+    ordered = dict.fromkeys(
+        [*(label for _, label in sorted(old, key=old.__getitem__) if label), *labels]
+    )
+    wanted = [
+        ("O", ""),
+        *((role, label) for label in ordered for role in ("BIES" if ends else "BI")),
+    ]
+    wanted.sort(key=lambda tag: old.get(tag, len(known)))  # the old rows stay in their order
+    # A tag that the base lacks for a label that it knows starts as that label's I- tag.
+    rows = [old.get(tag, old.get(("I", tag[1]))) for tag in wanted]
+    return (
+        [f"{role}-{label}" if label else "O" for role, label in wanted],
+        rows,
+        "bioes" if ends else "iob2",
+    )
