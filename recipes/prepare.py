@@ -1,0 +1,41 @@
+"""Writes the corpora that the recipes derive from the public ones."""
+
+from pathlib import Path
+
+import widener
+from benchmarks.common import CORPORA, english
+from benchmarks.panel import from_rows, panel, rows_of
+from recipes.contracts import agreements
+
+BUILD = Path(__file__).parent.parent / "build" / "data"
+
+
+def with_handles_open(words: list[str], tags: list[str]) -> tuple[list[str], list[str]]:
+    """The Broad Twitter Corpus parts "@" from a handle and labels both, which Tweebank does not."""
+    rows: list[tuple[str, str]] = []
+    for word, tag in zip(words, tags, strict=True):
+        if rows and rows[-1][0] in ("@", "#"):
+            mark = rows.pop()[0]
+            word, tag = mark + word, "B-?"
+        rows.append((word, tag))
+    return [word for word, _ in rows], [tag for _, tag in rows]
+
+
+def prepare() -> None:
+    BUILD.mkdir(parents=True, exist_ok=True)
+    tweets = (row for d in widener.read(CORPORA / "btc/btc.train") for row in rows_of(d))
+    widener.write((from_rows([with_handles_open(*row)]) for row in tweets), BUILD / "btc.jsonl")
+
+    names = {(e.label, e.text) for d in english("train") for e in d.entities if e.text.istitle()}
+    people = sorted(text for label, text in names if label == "PER" and " " in text)
+    places = sorted(text for label, text in names if label == "LOC" and "." not in text)
+    widener.write(agreements(400, people, places), BUILD / "contracts.jsonl")
+
+    dev = panel("dev")
+    sample = [d for kind in ("world news", "web", "Wikipedia", "tweets") for d in dev[kind][::3]]
+    widener.write(sample, BUILD / "dev.jsonl")
+    widener.write(english("testa")[::4], BUILD / "dev-news.jsonl")
+
+
+if __name__ == "__main__":
+    prepare()
