@@ -41,14 +41,14 @@ def _order(entity: Entity) -> tuple[int, int, str]:
     return entity.start, -entity.end, entity.label
 
 
-def align(document: Document, segmenter: Segmenter) -> Aligned:
-    """Cut words at entities' edges, and join sentences that an entity runs across."""
-    given = segmenter.sentences(document)
-    entities = without_overlaps(document.entities or ())
-    edges = sorted({edge for entity in entities for edge in (entity.start, entity.end)})
+def cut_words(
+    document: Document, segmenter: Segmenter, spans: Iterable[Entity]
+) -> tuple[list[Span], set[int], set[int]]:
+    """The words, cut at the spans' edges; the words that part sentences; and the cuts' offsets."""
+    edges = sorted({edge for span in spans for edge in (span.start, span.end)})
     words: list[Span] = []
     breaks, cuts = {0}, set()
-    for sentence in given:
+    for sentence in segmenter.sentences(document):
         for start, end in sentence.words:
             inside = edges[bisect_right(edges, start) : bisect_left(edges, end)]
             cuts.update(inside)
@@ -56,7 +56,30 @@ def align(document: Document, segmenter: Segmenter) -> Aligned:
                 (a, b) for a, b in pairwise([start, *inside, end]) if document.text[a:b].strip()
             )
         breaks.add(len(words))
+    return words, breaks, cuts
 
+
+def tokens(document: Document, segmenter: Segmenter) -> list[tuple[int, int, bool]]:
+    """Words as spaCy has them, each with whether a space follows: with that, they are the text.
+
+    So other white space is a word too. Every span, nested or not, covers whole ones.
+    """
+    text, spans = document.text, document.spans
+    edges = {edge for word in cut_words(document, segmenter, spans)[0] for edge in word}
+    edges |= {edge for span in spans for edge in (span.start, span.end)}
+    found: list[tuple[int, int, bool]] = []
+    for start, end in pairwise(sorted(edges | {0, len(text)})):
+        if found and text[start] == " " and not found[-1][2]:
+            found[-1], start = (*found[-1][:2], True), start + 1
+        if start < end:
+            found.append((start, end, False))
+    return found
+
+
+def align(document: Document, segmenter: Segmenter) -> Aligned:
+    """Cut words at entities' edges, and join sentences that an entity runs across."""
+    entities = without_overlaps(document.entities or ())
+    words, breaks, cuts = cut_words(document, segmenter, entities)
     result = Aligned([], [])
     kept = set(entities)
     result.lost.extend(entity for entity in document.entities or () if entity not in kept)

@@ -8,7 +8,7 @@ from typing import Any
 from widener.align import align
 from widener.document import Document
 from widener.files.source import Source
-from widener.formats.corpus import Corpus, documents
+from widener.formats.corpus import Corpus
 from widener.formats.format import Findings
 from widener.segment import Segmenter
 from widener.tags import SCHEMES, Scheme, SchemeEvidence, illegal_spans
@@ -73,7 +73,7 @@ def inspect(corpus: Corpus, segmenter: Segmenter) -> dict[str, Any]:
 
 def _readable(corpus: Corpus, source: Source, findings: Findings) -> Iterator[Document]:
     with corpus.forgiving(source):
-        yield from documents(source, findings)
+        yield from corpus.documents(source, findings)
 
 
 def _digest(document: Document) -> bytes:

@@ -11,6 +11,7 @@ SCHEMES: tuple[Scheme, ...] = get_args(Scheme)
 
 WordSpan = tuple[int, int, str]  # first word, one past the last, label
 
+UNTYPED = "ENTITY"  # the label of tags that have none: B, I, O
 PREFIXED = re.compile(r"([BIESLUM])[-_](\S.*)", re.IGNORECASE)
 _SUFFIXED = re.compile(r"(.+)[-_]([BI])")
 _ROLES = {"L": "E", "U": "S", "M": "I"}
@@ -21,6 +22,8 @@ def split_tag(tag: str) -> tuple[str, str]:
     """A tag's role (O, B, I, E or S) and its label. A bare label is an IO tag."""
     if tag in ("O", "o", "0"):
         return "O", ""
+    if tag in ("B", "I"):
+        return tag, UNTYPED
     if match := PREFIXED.fullmatch(tag):
         prefix, label = match.groups()
         if prefix.islower():  # the whole tag was lower-cased

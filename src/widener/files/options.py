@@ -6,7 +6,10 @@ from typing import Literal, get_args
 from widener.errors import UsageError, check_choice, quote
 from widener.segment import Lines
 
-Offsets = Literal["auto", "code-points", "utf-16"]
+# With -lf a CRLF counts as one, and with -crlf as two.
+Offsets = Literal[
+    "auto", "code-points", "code-points-lf", "utf-16", "utf-16-lf", "utf-16-crlf", "graphemes"
+]
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,12 @@ from pathlib import Path
 from widener.document import Document
 from widener.errors import InputError, check_choice, warn_unread
 from widener.files.options import Offsets, ReadOptions
-from widener.files.source import Source
+from widener.files.source import Source, path_name
 from widener.formats.documents.text import line_documents
 from widener.formats.folders import JOB_FILE as JOB_FILE
 from widener.formats.folders import listing
 from widener.formats.format import Facts, Findings, Note
+from widener.formats.records import doccano
 from widener.formats.registry import DOCUMENTS, READERS, InputFormat, by_extension, is_unread
 from widener.formats.registry import detect as detect
 from widener.segment import Lines
@@ -52,6 +53,7 @@ class Corpus:
         self.folders: list[Path] = []
         self.source: Source | None = None  # the one being read
         self._named: set[Path | None] = set()  # the files that were given one by one
+        self._members: dict[Path | None, list[Path]] = {}  # see doccano.member_files
         self._n_read = self._n_failed = 0
         for path in paths:
             self._add(None if path == "-" else Path(path))
@@ -64,6 +66,7 @@ class Corpus:
             self.files += files
             self.passed_over += passed_over
             self.folders.append(path)
+            self._members.update(doccano.member_files(files, self.options))
         else:
             self.files.append(path)
             self._named.add(path)
@@ -106,17 +109,45 @@ class Corpus:
     def __iter__(self) -> Iterator[Document]:
         for source in self.sources():
             with self.forgiving(source):
-                yield from documents(source)
+                yield from self.documents(source)
 
     def whole(self) -> Iterator[Document]:
         """The documents, for work that would be wrong without some: a bad file stops it."""
         for source in self.sources():
-            yield from documents(source)
+            yield from self.documents(source)
+
+    def documents(self, source: Source, findings: Findings | None = None) -> Iterator[Document]:
+        findings = findings or Findings()
+        return _documents(self.items(source, findings), findings)
+
+    def items(
+        self, source: Source, findings: Findings | None = None
+    ) -> Iterator[Document | InputError]:
+        """As `items` gives, but the first of a project's member files stands for them all."""
+        members = self._members.get(source.path)
+        if not members:
+            yield from items(source, findings)
+        elif source.path == members[0]:
+            yield from doccano.merged(_of_files(members, self.options, findings))
+        elif findings:
+            findings.facts["merged_into"] = path_name(members[0])
+
+
+def _of_files(
+    files: list[Path], options: ReadOptions, findings: Findings | None
+) -> Iterator[Document | InputError]:
+    for i, file in enumerate(files):
+        with Source(file, options) as source:
+            yield from items(source, None if i else findings)
 
 
 def documents(source: Source, findings: Findings | None = None) -> Iterator[Document]:
     findings = findings or Findings()
-    for item in items(source, findings):
+    return _documents(items(source, findings), findings)
+
+
+def _documents(found: Iterator[Document | InputError], findings: Findings) -> Iterator[Document]:
+    for item in found:
         if isinstance(item, Document):
             yield item
         elif READERS[findings.facts["format"]] in DOCUMENTS:  # one attachment or message of many

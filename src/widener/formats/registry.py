@@ -6,17 +6,19 @@ from typing import TYPE_CHECKING, Literal
 from widener.errors import check_choice
 from widener.files.source import Source
 from widener.formats import documents
-from widener.formats.columns import conll, conllu
+from widener.formats.columns import conll, conllu, iob, webanno
 from widener.formats.documents import text
 from widener.formats.format import Format
 from widener.formats.records import (
     brat,
     dialects,
     docbin,
+    doccano,
     entity_table,
     jsonl,
     label_studio,
     parquet,
+    prodigy,
     spreadsheet,
 )
 
@@ -34,7 +36,16 @@ FORMATS = (
         binary=True,
         extra=("pyarrow", "parquet"),
     ),
-    Format("spacy", (".spacy",), read=docbin.read_docbin, binary=True),
+    Format(
+        "spacy",
+        (".spacy",),
+        read=docbin.read_docbin,
+        write=docbin.write_docbin,
+        takes=("segmenter",),
+        holds=("nested", "partial"),
+        binary=True,
+        extra=("spacy", "spacy"),
+    ),
     Format(
         "brat",
         (".ann",),
@@ -53,7 +64,23 @@ FORMATS = (
         holds=("nested", "partial"),
     ),
     Format("json", (".json",), read=dialects.read_json),
-    Format("label-studio", (".json",), write=label_studio.write_label_studio, holds=("nested",)),
+    Format("doccano", read=dialects.read_json, write=doccano.write_doccano, holds=("nested",)),
+    Format(
+        "prodigy",
+        read=dialects.read_json,
+        write=prodigy.write_prodigy,
+        takes=("segmenter",),
+        holds=("nested", "partial"),
+    ),
+    Format(
+        "label-studio",
+        (".json",),
+        read=dialects.read_json,
+        write=label_studio.write_label_studio,
+        holds=("nested",),
+    ),
+    Format("webanno", (), webanno.looks_like_webanno, webanno.read_webanno),
+    Format("iob", (), iob.looks_like_iob, iob.read_iob),
     Format("conllu", (".conllu",), conllu.looks_like_conllu, conllu.read_conllu, loose=True),
     Format(
         "csv",
@@ -68,7 +95,7 @@ FORMATS = (
     ),
     Format(
         "conll",
-        (".conll", ".tsv", ".iob", ".iob2", ".bio"),
+        conll.EXTENSIONS,
         conll.looks_like_conll,
         conll.read_conll,
         conll.write_conll,

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Literal
 
 from widener.errors import quote, warn
 from widener.files.source import Source
@@ -13,8 +14,11 @@ from widener.tags import split_tag
 
 TAG = re.compile(r"[Oo]|[BIESLUMbieslum][-_][^\W\d].*")
 INDEX = re.compile(r"\d+(?:[-.]\d+)?")
+_SURE = re.compile(r"[BI][-_].*|[SU][-_][^a-z]{2,}|[bi][-_].*")  # not E-mail or U-turn
+_CODE = re.compile(r"[^a-z]*|\S*[\d=]\S*|[BI]-.*")  # a part of speech, a number, a feature
 _BARE_LABEL = re.compile(r"[^\W\d][\w.:/-]+")
 _CHUNKS = {*"NP VP PP ADVP ADJP SBAR PRT CONJP INTJ LST UCP NC VC PC".split()}  # noqa: SIM905
+_ROLES = {*"BIESLU"}
 _WORD_HEADERS = ("word", "words", "token", "tokens", "form")
 _TAG_HEADERS = (
     "tag",
@@ -30,6 +34,8 @@ _TAG_HEADERS = (
     "iob",
 )
 
+_MAX_WIDTH = 50  # columns in which tags are looked for
+
 Sample = Sequence[Sequence[Sequence[str]]]  # sentences of rows of cells
 
 
@@ -40,6 +46,7 @@ class Roles:
     tag: int | None
     indexed: bool  # the first column numbers the words
     bare: bool  # tags may be labels without a prefix
+    untyped: bool = False  # tags are a prefix without a label
     other_tags: tuple[int, ...] = ()  # further columns of entity tags
 
     @property
@@ -60,20 +67,81 @@ def is_header(cells: Sequence[str]) -> bool:
 
 
 def names_words(header: Sequence[str]) -> bool:
-    return any(name.lower() in _WORD_HEADERS for name in header)
+    """A column named form holds words only beside their tags: a tax form is more common."""
+    return is_header(header) or any(name.lower() in _WORD_HEADERS[:-1] for name in header)
 
 
 def tag_kind(values: Counter[str]) -> str | None:
-    """What a column holds: "entities", "bare" labels, "chunks", only "outside" tags, or None."""
+    """What a column holds: "entities", "chunks", "untyped", "bare" labels, "outside", or None."""
     total = values.total()
     n_outside = values["O"] + values["o"]
     prefixed = {value: n for value, n in values.items() if len(value) > 1 and TAG.fullmatch(value)}
     if prefixed and 2 * (n_outside + values["0"] + sum(prefixed.values())) >= total:
         return "chunks" if {split_tag(tag)[1] for tag in prefixed} <= _CHUNKS else "entities"
     labels = [value for value in values if value not in ("O", "o")]
+    roles = {label.upper() for label in labels}
+    if roles <= _ROLES and roles & {"B", "I"} and (n_outside or roles >= {"B", "I"}):
+        return "untyped"
     if labels and 3 * n_outside >= total and all(map(_BARE_LABEL.fullmatch, labels)):
         return "bare"
     return "outside" if n_outside and 2 * n_outside > total else None
+
+
+def surely_tags(values: Counter[str]) -> bool:
+    """Whether nothing but a tagger's work looks like this column."""
+    if tag_kind(values) not in ("entities", "chunks"):
+        return False
+    tags = [value for value in values if TAG.fullmatch(value) and _SURE.fullmatch(value)]
+    outside = values["O"] or values["o"] or values["0"]
+    opened = {tag[2:] for tag in tags if tag[0] in "Bb"}
+    return any(outside or tag.isupper() or (tag[0] in "Ii" and tag[2:] in opened) for tag in tags)
+
+
+def holds_phrases(cells: Sequence[str]) -> bool:
+    return 2 * sum(cell.strip().count(" ") > 1 for cell in cells) >= max(len(cells), 1)
+
+
+def tag_evidence(rows: Sequence[Sequence[str]]) -> Literal["sure", "possible"] | None:
+    """Whether the rows are tagged words. Short of sure tags, that has to explain every cell."""
+    if not rows:
+        return None
+    width, n_rows = Counter(map(len, rows)).most_common(1)[0]
+    if 2 * n_rows < len(rows):
+        return None
+    columns = [
+        [row[i] if len(row) > i else "" for row in rows]
+        for i in range(min(max(width, 2), _MAX_WIDTH))
+    ]
+    counts = list(map(Counter, columns))
+    kinds = list(map(tag_kind, counts))
+    others = [column for column, kind in zip(columns, kinds, strict=True) if not kind]
+    prose = list(filter(_is_prose, others))
+    if not any(kinds) or (prose and all(map(holds_phrases, prose))):
+        return None
+    sure = [i for i, column in enumerate(counts) if surely_tags(column)]
+    if sure and sure[-1] > 0:
+        return "sure"
+    if not width <= _MAX_WIDTH or not accounted_for(others):
+        return None
+    if sure:
+        return "sure"
+    # A first column of O alone, or of O and other words, is how Portuguese begins its lines.
+    later = [i for i, kind in enumerate(kinds) if kind and (i or kind == "untyped")]
+    return "possible" if any(kinds[i] != "entities" or counts[i]["O"] for i in later) else None
+
+
+def _is_prose(column: Sequence[str]) -> bool:
+    return 2 * sum(not _CODE.fullmatch(cell) for cell in column) > len(column) > 0
+
+
+def accounted_for(columns: Sequence[Sequence[str]]) -> bool:
+    """Whether one column at most has words, and the others their lemmas, codes or numbers."""
+    words, *rest = list(filter(_is_prose, columns)) or [[]]
+    return all(
+        2 * sum(a[:2].lower() == b[:2].lower() for a, b in zip(words, other, strict=True))
+        > len(words)
+        for other in rest
+    ) and not holds_phrases(words)
 
 
 def find_roles(source: Source, sample: Sample, header: Sequence[str] = ()) -> Roles:
@@ -94,8 +162,9 @@ def find_roles(source: Source, sample: Sample, header: Sequence[str] = ()) -> Ro
     if word is None:
         word = _word_column(source, sample, values, [i for i in range(width) if i != tag])
     indexed = word != 0 and tag != 0 and not header and all(map(INDEX.fullmatch, values[0]))
+    kind = "none" if tag is None else kinds[tag]
     return Roles(
-        width, word, tag, indexed, tag is not None and kinds[tag] in ("bare", None), tuple(others)
+        width, word, tag, indexed, kind in ("bare", None), kind == "untyped", tuple(others)
     )
 
 
@@ -116,7 +185,7 @@ def _tag_columns(
     source: Source, kinds: Sequence[str | None], header: Sequence[str]
 ) -> tuple[int | None, list[int]]:
     """The column to read, and others like it."""
-    for wanted in ("entities", "bare", "outside"):
+    for wanted in ("entities", "untyped", "bare", "outside"):
         if found := [i for i, kind in enumerate(kinds) if kind == wanted]:
             if len(found) > 1 and wanted != "outside":
                 warn(

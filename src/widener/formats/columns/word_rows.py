@@ -1,17 +1,20 @@
 """Rows of one word each, gathered into sentences and documents."""
 
 import re
+from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from widener.document import Document, DocumentBuilder
 from widener.errors import quote
 from widener.files.source import Source
 from widener.formats.columns.column_roles import TAG, Roles
 from widener.formats.format import Item, Note
-from widener.tags import continues, split_tag
+from widener.tags import UNTYPED, continues, split_tag
 
 MARKER = re.compile(r"</?[A-Za-z][^<>]*>")
+MAX_ROWS = 5_000_000  # words and sentence ends of a document: each takes some 200 bytes
 DOCSTART = ("-DOCSTART-", "-docstart-")
 
 
@@ -47,10 +50,10 @@ def gather(source: Source, rows: Iterable[Row], roles: Roles) -> Iterator[Item]:
 class _Gatherer:
     def __init__(self, source: Source, roles: Roles) -> None:
         self._source, self._roles = source, roles
-        self._builder = DocumentBuilder()
+        # A document is built only at its end, so that one past the limit costs little.
         self._words: list[str] = []
         self._tags: list[str] = []
-        self._lines: list[int] = []
+        self._lines, self._ends = array("q"), array("q", [0])
         self._size = self._n_documents = 0
         self._id: str | None = None
         self._opener: str | None = None
@@ -75,6 +78,12 @@ class _Gatherer:
         self._lines.append(number)
         self._size += len(word) + 1
         self._source.check_size(self._size, number)
+        if len(self._words) + len(self._ends) > MAX_ROWS:
+            raise self._source.error(
+                number,
+                f"a document has more than the limit of {MAX_ROWS:,} rows. "
+                "Part the documents with -DOCSTART- lines, or split the file.",
+            )
 
     def skip(self, cells: list[str]) -> None:
         """Leave out a row. If it opened an entity, the next word does."""
@@ -92,24 +101,28 @@ class _Gatherer:
             yield from self.end_document()
 
     def end_sentence(self) -> None:
-        if self._words:
-            tags = None if self._roles.tag is None else tuple(self._tags)
-            self._builder.add(self._words, tags, tuple(self._lines))
-            self._words, self._tags, self._lines = [], [], []
+        if len(self._words) > self._ends[-1]:
+            self._ends.append(len(self._words))
         self._opening = None
 
     def end_document(self, next_id: str | None = None) -> Iterator[Document]:
         self.end_sentence()
-        if self._builder.sentences:
+        builder, tagged = DocumentBuilder(), self._roles.tag is not None
+        for a, b in pairwise(self._ends):
+            tags = tuple(self._tags[a:b]) if tagged else None
+            builder.add(self._words[a:b], tags, tuple(self._lines[a:b]))
+        del self._words[:], self._tags[:], self._lines[:], self._ends[1:]
+        if builder.sentences:
             self._n_documents += 1
             name = self._source.name
-            annotated = self._roles.tag is not None
-            yield self._builder.build(
-                id=self._id or f"{name}#{self._n_documents}", annotated=annotated, source=name
+            yield builder.build(
+                id=self._id or f"{name}#{self._n_documents}", annotated=tagged, source=name
             )
-        self._builder, self._size, self._id = DocumentBuilder(), 0, next_id
+        self._size, self._id = 0, next_id
 
     def _learn(self, number: int, tag: str) -> str:
+        if tag.upper() in (("B", "I", "E", "S", "L", "U") if self._roles.untyped else ()):
+            return self._known.setdefault(tag, f"{tag.upper()}-{UNTYPED}")
         if tag.isdigit() and (tag != "0" or self._roles.bare):
             raise self._source.error(
                 number, f"the tag {tag} has no name. List the names in order with --tag-names."

@@ -1,5 +1,6 @@
 """Tells whose record it is: ours, an annotation tool's, a row of words, or just a text."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -11,20 +12,46 @@ from widener.files.source import Source
 from widener.formats.columns import token_rows
 from widener.formats.columns.conll import looks_like_conll
 from widener.formats.format import Facts, Findings, Item, Note
-from widener.formats.records import jsonl, label_studio
+from widener.formats.records import doccano, jsonl, label_studio, prodigy
 from widener.formats.records.record import Record
 
 Values = Iterable[tuple[int | None, Any]]  # each record's line, and its fields or its fault
 
-_SPAN_FIELDS = ("entities", "spans", "label", "labels")
+_ANNOTATION_FIELDS = (
+    *doccano.SPAN_FIELDS,
+    "annotations",
+    "annotation",
+    "ents",
+    "ner",
+    "ner_tags",
+    "tags",
+)
+# Spans as JSON or Python in a cell, or a sentence's tags.
+_ANNOTATION_TEXT = re.compile(
+    r"""\s*\[\s*[\[({]|(?:[\s\[,'"]*+O\b)*+[\s\[,'"]*+[BI]-[A-Za-z][\w-]*+['"]?[ ,\]]|(?:O ){2,}[OB]"""
+)
 
 
 def looks_like_json(source: Source) -> bool:
-    return opening(source).startswith(('{"', '[{"')) and not looks_like_conll(source)
+    return opening(source).startswith(('{"', '[{"', '[["')) and not looks_like_conll(source)
 
 
 def read_json(source: Source) -> Iterator[Item]:
-    return read_records(source, json_values(source))
+    return read_records(source, _unpacked(json_values(source)))
+
+
+def _unpacked(values: Values) -> Values:
+    """spaCy's old training pairs as records, from a list or from what NER Annotator exports."""
+    for line, value in values:
+        if isinstance(value, dict) and value.keys() == {"classes", "annotations"}:
+            value = value["annotations"]
+        many = isinstance(value, list) and not (value and isinstance(value[0], str))
+        for one in filter(None, value) if many else [value]:
+            match one:
+                case [str(text), dict(annotation)]:
+                    yield line, {**annotation, "text": text}
+                case _:
+                    yield line, one
 
 
 def records(source: Source, values: Values) -> Iterator[Record | InputError | Note]:
@@ -56,74 +83,90 @@ def whole_records(source: Source, values: Values) -> Iterator[Record]:
 def read_records(
     source: Source, values: Values, tag_names: Mapping[str, Sequence[str]] | None = None
 ) -> Iterator[Item]:
+    binary, minimal = prodigy.BinaryAnswers(), label_studio.MinimalRows()
     for record in records(source, values):
         if not isinstance(record, Record):
             yield record
             continue
-        result = _read(replace(record, fields=dict(record.fields)), tag_names or {})
+        dialect = _dialect(record)
+        result = _read(replace(record, fields=dict(record.fields)), dialect, tag_names or {})
         yield from record.found
-        if result:
-            yield result.about(record.fields) if isinstance(result, InputError) else result
+        if dialect:
+            yield Facts({"dialect": dialect})
+        if isinstance(result, InputError):
+            yield result.about(record.fields)
+        elif result and dialect == "Label Studio JSON-MIN":
+            yield from minimal.add(result, record)
+        elif result and dialect == "Prodigy" and prodigy.is_binary(record.fields):
+            binary.add(result)
+        elif result:
+            yield from minimal.flush()
+            yield result
+    yield from minimal.flush(end=True)
+    yield from binary.merged()
 
 
-def _read(record: Record, tag_names: Mapping[str, Sequence[str]]) -> Document | InputError | None:
-    fields, dialect = record.fields, None
+def _dialect(record: Record) -> str | None:
+    fields = record.fields
+    if jsonl.is_ours(fields):
+        return "widener"
+    if label_studio.is_task(fields):
+        return "Label Studio"
+    if label_studio.is_minimal(fields):
+        return "Label Studio JSON-MIN"
+    if token_rows.is_token_row(record):
+        return "token rows"
+    if prodigy.is_example(fields):
+        return "Prodigy"
+    if name := doccano.span_field(fields):
+        return "Prodigy" if name == "spans" else "doccano"
+    return None
+
+
+def _read(
+    record: Record, dialect: str | None, tag_names: Mapping[str, Sequence[str]]
+) -> Document | InputError | None:
     try:
-        if jsonl.is_ours(fields):
-            dialect = "widener"
-            return jsonl.from_record(record)
-        if label_studio.is_task(fields):
-            dialect = "Label Studio"
-            return label_studio.from_task(record)
-        if label_studio.is_minimal(fields):
-            dialect = "Label Studio JSON-MIN"
-            return label_studio.from_minimal(record)
-        if token_rows.is_token_row(record):
-            dialect = "token rows"
-            return token_rows.from_token_row(record, tag_names)
+        match dialect:
+            case "widener":
+                return jsonl.from_record(record)
+            case "Label Studio":
+                return label_studio.from_task(record)
+            case "Label Studio JSON-MIN":
+                return label_studio.from_minimal(record)
+            case "token rows":
+                return token_rows.from_token_row(record, tag_names)
+            case "Prodigy" if prodigy.is_example(record.fields):
+                return prodigy.from_example(record)
         return _from_text_and_spans(record)
     except InputError as error:
         return error
-    except (KeyError, TypeError, AttributeError, ValueError) as error:  # a field of the wrong shape
+    except (LookupError, TypeError, AttributeError, ValueError) as error:  # a misshapen field
         return record.error(
-            f"not a whole {dialect or 'doccano'} record ({first_line(error)}). See docs/formats.md."
+            f"not a whole {dialect or 'span'} record ({first_line(error)}). See docs/formats.md."
         )
-    finally:
-        if dialect:
-            record.found.append(Facts({"dialect": dialect}))
 
 
-def _from_text_and_spans(record: Record) -> Document | None:
-    """doccano, Prodigy, and any record with a text."""
+def _from_text_and_spans(record: Record) -> Document:
+    """doccano's, and any record with a text."""
     fields = record.fields
-    prodigy = fields.get("answer") in ("accept", "reject", "ignore") or "_task_hash" in fields
-    answer = fields.pop("answer", None) if prodigy else None
-    if answer in ("reject", "ignore"):
-        record.note("examples left out that were rejected or ignored in Prodigy")
-        return None
-    lists = [name for name in _SPAN_FIELDS if _is_spans(fields.get(name))]
-    name = max(lists, key=lambda name: bool(fields[name]), default=None)
-    if prodigy:
-        fields.pop("tokens", None)
-    if prodigy or name:
-        record.found.append(
-            Facts({"dialect": "Prodigy" if prodigy or name == "spans" else "doccano"})
-        )
+    name = doccano.span_field(fields)
     text = record.text(*(["data"] if name and "text" not in fields else []))  # older doccano
+    if not (name and fields[name]) and any(
+        _is_annotation(fields.get(n)) for n in _ANNOTATION_FIELDS
+    ):
+        return record.not_understood(text)
     if name is None:
-        return record.document(text, [] if answer else None)
-    spans = [
-        jsonl.span_from(record, span) if isinstance(span, dict) else record.span(*span)
-        for span in fields.pop(name)
-        if not (isinstance(span, dict) and span.get("answer") in ("reject", "ignore"))
-    ]
+        return record.document(text, None)
+    spans = jsonl.listed_spans(record, prodigy.accepted(fields.pop(name)))
     return record.document(text, spans, exact=name == "spans")
 
 
-def _is_spans(value: Any) -> bool:
-    if not isinstance(value, list):
-        return False
-    first = value[0] if value else []
-    return isinstance(first, list) or (
-        isinstance(first, dict) and ("start" in first or "start_offset" in first)
+def _is_annotation(value: Any) -> bool:
+    if isinstance(value, str):
+        return bool(_ANNOTATION_TEXT.match(value))
+    if isinstance(value, list):
+        return any(isinstance(one, dict | list) or (one == "O") for one in value)
+    return isinstance(value, dict) and any(
+        isinstance(one, dict | list) and one for one in value.values()
     )

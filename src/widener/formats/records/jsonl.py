@@ -88,6 +88,11 @@ def span_from(record: Record, entity: dict[str, Any]) -> Entity:
     return record.span(start, end, entity.get("label"), entity.get("text"), **measures)
 
 
+def listed_spans(record: Record, spans: Iterable[Any]) -> list[Entity]:
+    """Spans as other tools list them: objects, or a start, an end and a label."""
+    return [span_from(record, s) if isinstance(s, dict) else record.span(*s) for s in spans]
+
+
 def _sentences(record: Record, text: str, sentences: list[list[list[int]]]) -> tuple[Sentence, ...]:
     reached = 0
     for words in sentences:

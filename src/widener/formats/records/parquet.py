@@ -14,6 +14,7 @@ from widener.formats.records.dialects import read_records
 from widener.formats.records.jsonl import to_record
 
 _BATCH = 256
+_BATCH_BYTES = 20_000_000
 
 
 def parquet_rows(source: Source) -> tuple[Iterator[tuple[None, Any]], dict[str, list[str]]]:
@@ -39,10 +40,18 @@ def parquet_rows(source: Source) -> tuple[Iterator[tuple[None, Any]], dict[str, 
         if "names" in feature:
             names[column] = feature["names"]
 
+    # A compressed file may swell, so its own account of its size bounds what is read at once.
+    groups = map(file.metadata.row_group, range(file.num_row_groups))
+    row_bytes = max(
+        (group.total_byte_size // max(group.num_rows, 1) for group in groups), default=0
+    )
+    source.check_size(row_bytes // 4, None)  # a character takes four bytes at most
+    n_rows = min(max(_BATCH_BYTES // max(row_bytes, 1), 1), _BATCH)
+
     def rows() -> Iterator[tuple[None, Any]]:
         try:
             with file:
-                for batch in file.iter_batches(_BATCH):
+                for batch in file.iter_batches(n_rows):
                     for row in as_json(batch.to_pylist()):
                         if b"widener" in metadata:
                             row["meta"] = json.loads(row.get("meta") or "{}")

@@ -10,6 +10,8 @@ from widener.files.source import Source
 from widener.formats.format import Facts, Note
 from widener.formats.records.spans import annotated
 
+NOT_UNDERSTOOD = "records read as unannotated, as their annotation is not spans that widener knows"
+
 
 @dataclass
 class Record:
@@ -32,6 +34,10 @@ class Record:
 
     def note(self, what: str) -> None:
         self.found.append(Note(what, self.place))
+
+    def not_understood(self, text: str) -> Document:
+        self.note(NOT_UNDERSTOOD)
+        return self.document(text, None)
 
     def text(self, *defaults: str) -> str:
         asked = self.source.options.text_field
@@ -58,6 +64,7 @@ class Record:
         return text or ""
 
     def span(self, start: Any, end: Any, label: Any, text: Any = None, **more: Any) -> Entity:
+        start, end = _whole(start), _whole(end)
         if not (
             type(start) is int and type(end) is int and isinstance(label, str) and label.strip()
         ):
@@ -91,12 +98,19 @@ class Record:
         )
 
 
+def _whole(value: Any) -> Any:
+    """pandas writes 1 as 1.0 in a column that has a gap."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
 def carrying(document: Document, fields: dict[str, Any], default_id: str) -> Document:
     """The document with the id among these fields, and the others as its `meta`."""
     name = next((name for name in ("id", "ID", "Id") if name in fields), "id")
-    if isinstance(fields.get(name), float) and fields[name].is_integer():  # as pandas writes it
-        fields[name] = int(fields[name])
-    given = fields.pop(name, None) if isinstance(fields.get(name), str | int | None) else None
+    given = (
+        _whole(fields.pop(name, None))
+        if isinstance(_whole(fields.get(name)), str | int | None)
+        else None
+    )
     if isinstance(meta := fields.get("meta"), dict):
         others = {key: value for key, value in fields.items() if key != "meta"}
         fields = others | meta if others.keys().isdisjoint(meta) else fields

@@ -1,157 +1,134 @@
-"""CSV: a word or a text to a row coming in, an entity to a row going out."""
+"""CSV coming in: whether it has a text or a word to a row."""
 
 from collections import Counter
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterator, Sequence
 
-from widener.errors import InputError
+from widener.errors import warn
 from widener.files.source import Source
 from widener.formats.columns.column_roles import (
     TAG,
-    Roles,
-    find_roles,
+    holds_phrases,
     is_header,
     names_words,
-    tag_kind,
+    surely_tags,
+    tag_evidence,
 )
 from widener.formats.columns.conll import looks_like_conll
-from widener.formats.columns.word_rows import NewDocument, Row, gather
-from widener.formats.format import Facts, Item, Note
+from widener.formats.columns.word_table import column_named, read_words
+from widener.formats.format import Facts, Item
 from widener.formats.records.dialects import read_records
+from widener.formats.records.entity_table import COLUMNS
+from widener.formats.records.entity_table import inert as inert
 from widener.formats.records.table import Table
 from widener.formats.records.text_table import named, no_text_column, text_header
-
-# What R, pandas, Excel and people put in a cell that has no value.
-_NO_VALUE = {"na", "n/a", "#n/a", "nan", "null", "none", "-"}
 
 
 def looks_like_csv(source: Source) -> bool:
     """Whether it has a header, delimiters or quoting that a column file would not have."""
-    table = Table.of(source)
-    if source.options.text_field:
-        return True
+    table, options = Table.of(source), source.options
+    text_at = text_header(table.sample, options)
+    if options.text_field:  # it may be meant for the tables among a folder's texts
+        return text_at is not None or source.suffix != ".txt"
     all_quoted = all(line[0] == '"' for line in source.head if line.strip())
-    cells = [row[1:] for row in table.sample if any(map(str.strip, row))]
-    if (table.delimiter != "\t" or all_quoted) and all(cells) and _has_tags(cells):
+    if (table.delimiter != "\t" or all_quoted) and _tagged(table) == "sure":
         return True
-    at = table.find_header(is_header)
-    if at is not None:
-        return table.delimiter != "\t" or _column(table.header(at), "sent") is not None
-    at = text_header(table.sample, source.options)
-    tabular = source.suffix in (".csv", ".tsv")
-    if tabular and at is not None and not any(map(TAG.fullmatch, table.sample[at])):
+    if (at := table.find_header(is_header)) is not None and table.is_regular(at):
+        numbered = column_named(table.header(at), "sent") is not None
+        if table.delimiter != "\t" or numbered or _has_texts(table, at):
+            return True
+    if source.suffix not in (".csv", ".tsv"):
+        return False
+    if text_at is not None and not any(map(TAG.fullmatch, table.sample[text_at])):
         return True
-    phrases = any(
-        cell.count(" ") > 2
-        for line in source.head
-        if line[0] != "#"
-        for cell in line.strip().split("\t")
-    )
-    return source.suffix == ".tsv" and phrases and not looks_like_conll(source)
+    told = options.word_column or options.tag_column or options.tag_names
+    return not (told or looks_like_conll(source) or _untagged_words(table))
+
+
+def _filled(rows: Sequence[list[str]]) -> list[list[str]]:
+    return [[cell.strip() for cell in row] for row in rows if any(map(str.strip, row))]
+
+
+def _tagged(table: Table) -> str | None:
+    """The evidence that the rows are tagged words, whether or not the first is a header."""
+    rows = _filled(table.sample)
+    if not rows or min(map(len, rows)) < 2:
+        return None
+    return tag_evidence(rows) or tag_evidence(rows[1:])
+
+
+def _untagged_words(table: Table) -> bool:
+    """Words and their parts of speech, say: no cell has a space, and sentences end."""
+    rows = [row for row in table.sample if not (row and row[0].startswith("#"))]
+    filled = _filled(rows)
+    if table.delimiter != "\t" and any(len(row) > 1 for row in filled[:1]):
+        return False
+    if 2 * sum(any(" " in cell for cell in row) for row in filled) >= len(filled):
+        return False
+    return all(len(row) == 1 for row in filled) or any("." in row for row in filled)
+
+
+def _has_texts(table: Table, at: int) -> bool:
+    """Whether a column under this header holds phrases that are not the words' sentences."""
+    columns = zip(table.header(at), *_filled(table.sample[at + 1 :]), strict=False)
+    return any(holds_phrases(cells) and "sent" not in name.lower() for name, *cells in columns)
 
 
 def read_csv(source: Source) -> Iterator[Item]:
-    table = Table.of(source)
+    table, options = Table.of(source), source.options
     yield Facts({"delimiter": table.delimiter})
-    yield from _read_table(table)
-
-
-def _read_table(table: Table) -> Iterator[Item]:
-    source, options = table.source, table.source.options
     first = table.find_header(any)
     if first is None:
-        return iter(())
-    text_at = text_header(table.sample, source.options)
-    word_at = table.find_header(
-        lambda row: len(row) > 1 and (names_words(row) or options.word_column in row)
-    )
-    if not options.text_field and word_at is not None and (text_at is None or word_at <= text_at):
-        return _read_words(table, word_at)
-    if not options.text_field and _has_tags(table.sample[first + 1 :]):
-        return _read_words(table, None if any(map(TAG.fullmatch, table.sample[first])) else first)
+        return
+    text_at = text_header(table.sample, options)
+    if not options.text_field:
+        if tuple(table.header(first)[: len(COLUMNS)]) == COLUMNS:
+            raise source.error(
+                None,
+                "this is widener's table of entities, which lacks the documents' texts. Write JSON "
+                "Lines to read results back, or pass --text-field text to read each row as a text.",
+            )
+        if (at := _word_header(table, first, text_at)) is not None:
+            headless = any(TAG.fullmatch(cell) or cell in ("B", "I") for cell in table.sample[at])
+            yield from read_words(table, None if headless else at)
+            return
     if text_at is None:
         raise no_text_column(source, table.sample)
     names = table.header(text_at)
-    return read_records(source, named(table.rows(text_at, len(names)), names))
+    yield from read_records(source, named(table.rows(text_at, len(names)), names))
 
 
-def _has_tags(rows: list[list[str]]) -> bool:
-    return any(
-        tag_kind(Counter(column)) == "entities" for column in zip(*filter(any, rows), strict=False)
+def _word_header(table: Table, first: int, text_at: int | None) -> int | None:
+    """If the table has a word to a row, the row that heads it, or else its first."""
+    source, options = table.source, table.source.options
+    named_at = table.find_header(
+        lambda row: len(row) > 1 and (names_words(row) or options.word_column in row)
     )
-
-
-def _column(header: list[str], part: str) -> int | None:
-    return next((i for i, name in enumerate(header) if part in name.lower()), None)
-
-
-def _read_words(table: Table, header_at: int | None) -> Iterator[Item]:
-    source = table.source
-    header = [] if header_at is None else table.header(header_at)
-    body = table.sample[0 if header_at is None else header_at + 1 :]
-    width = len(header) or len(next(filter(any, body)))
-    sample = [
-        [cell.strip() for cell in row[:width]] for row in body if any(row) and len(row) >= width
-    ]
-    roles = find_roles(source, [sample or [["O"] * width]], header)
-    others = [i for i in range(width) if i not in (roles.word, roles.tag)]
-    document, sentence = _column(header, "doc"), _column(header, "sent")
-    if sentence is None:
-        sentence = next(
-            (i for i in others if i != document and _numbers_runs([row[i] for row in sample])), None
-        )
-    if sentence is None and all(map(any, body)) and len(sample) > 200:
-        raise source.error(
-            None,
-            "nothing marks the sentences. Add a column named sentence, or an empty row after each.",
-        )
-    yield roles.facts
-    yield Facts({"sentence_column": None if sentence is None else sentence + 1})
-    yield from gather(source, _word_rows(table, header_at, roles, sentence, document), roles)
-
-
-def _numbers_runs(values: list[str]) -> bool:
-    """Whether each value is a number that holds for one run of several rows."""
-    runs = [value for value, _ in groupby(v for v in values if v and v.lower() not in _NO_VALUE)]
-    return 0 < len(runs) == len(set(runs)) < len(values) and all(
-        value[-1].isdigit() for value in runs
-    )
-
-
-def _word_rows(
-    table: Table, header_at: int | None, roles: Roles, sentence: int | None, document: int | None
-) -> Iterator[Row]:
-    current: dict[int, str] = {}
-    for number, row in table.rows(header_at, roles.width):
-        if isinstance(row, InputError):
-            raise row
-        if isinstance(row, Note):
-            yield number, row
-            continue
-        row = [cell.strip() for cell in row]
-        if not row:
-            if sentence is None:
-                yield number, []
-            continue
-        if "\n" in row[roles.word]:
-            raise table.source.error(
-                number, 'a quotation mark opens a cell here. Write that word as """".'
+    at = min((i for i in (named_at, text_at) if i is not None), default=first)
+    if options.word_column or options.tag_column:
+        return at
+    rows = _filled(table.sample[at + 1 :])
+    columns = list(zip(*rows, strict=False))
+    sure = any(surely_tags(Counter(column)) for column in columns)
+    if text_at != at:
+        if at == named_at and (sure or not _has_texts(table, at)):
+            return at
+        evidence = _tagged(table) if text_at is None else None
+        if evidence == "possible":
+            warn(
+                f"{source.name} is read as a word and its tag to a row. If it is not: --text-field."
             )
-        for column in (document, sentence):
-            if column is None or not row[column]:  # an empty cell goes on with the number above it
-                continue
-            if row[column].lower() in _NO_VALUE:
-                yield (
-                    number,
-                    Note(
-                        "sentence or document numbers such as NA, read as the number above",
-                        table.source.place(number),
-                    ),
-                )
-            elif row[column] != current.get(column):
-                current[column] = row[column]
-                yield number, NewDocument(row[column]) if column == document else []
-        yield number, row
-
-
-from widener.formats.records.entity_table import inert as inert  # noqa
+        return at if evidence else None
+    if not sure:
+        return None
+    texts = columns[[name.lower() for name in table.header(at)].index("text") :][:1]
+    if 2 * sum(" " in cell for column in texts for cell in column) >= len(rows):
+        warn(
+            f"{source.name} is read as a table of texts, though a column has tags. "
+            "For a word to a row, name the words' column with --word-column."
+        )
+        return None
+    warn(
+        f"{source.name} is read as a word to a row, as a column has tags. "
+        "For a text to a row, pass --text-field text."
+    )
+    return at

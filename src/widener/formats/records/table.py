@@ -65,6 +65,11 @@ class Table:
             return 0, self.delimiter == ","
         return n_rows, width or self.delimiter == ","
 
+    def is_regular(self, header_at: int) -> bool:
+        """Whether most rows below a header have its width."""
+        widths = [len(row) for row in self.sample[header_at + 1 :] if row]
+        return 2 * widths.count(len(self.sample[header_at])) >= len(widths)
+
     def find_header(self, is_header: Callable[[list[str]], bool]) -> int | None:
         return find_header(self.sample, is_header)
 
