@@ -19,7 +19,7 @@ def inspect(corpus: Corpus, segmenter: Segmenter) -> dict[str, Any]:
     lengths = {name: Counter[int]() for name in ("document", "sentence", "entity")}  # in words
     seen: dict[bytes, str | int | None] = {}
     files, illegal, repeated = [], [], []
-    n_unannotated = n_off_boundary = 0
+    n_unannotated = n_nested = n_partial = n_off_boundary = 0
     for source in corpus.sources():
         findings, evidence, has_tags = Findings(), SchemeEvidence(), False
         # The scheme is known only at the end of the file, so faults are noted for each.
@@ -36,6 +36,8 @@ def inspect(corpus: Corpus, segmenter: Segmenter) -> dict[str, Any]:
             )
             labels.update(entity.label for entity in document.entities or ())
             n_unannotated += document.entities is None
+            n_nested += len(document.nested)
+            n_partial += document.partial
             n_off_boundary += len(aligned.off_boundary)
             if (digest := _digest(document)) in seen:
                 repeated.append({"id": document.id, "same_as": seen[digest]})
@@ -64,6 +66,8 @@ def inspect(corpus: Corpus, segmenter: Segmenter) -> dict[str, Any]:
         "labels": dict(labels.most_common()),
         "lengths": {name: _summary(counts) for name, counts in lengths.items() if counts},
         "unannotated": n_unannotated,
+        "partial": n_partial,
+        "nested": n_nested,
         "off_boundary": n_off_boundary,
         "illegal": illegal,
         "repeated": repeated,

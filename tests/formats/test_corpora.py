@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.helpers import found
-from widener import read
+from widener import read, write
 
 pytestmark = pytest.mark.filterwarnings("ignore::widener.WidenerWarning")
 
@@ -55,3 +55,17 @@ def test_conllevals_figures_for_a_published_system(corpora, cli):
         85.65,
         84.60,
     ]
+
+
+def test_litbank_goes_to_json_lines_and_back_with_every_span(corpora, tmp_path):
+    def spans(folder):
+        lines = (
+            (f.stem, line)
+            for f in folder.glob("*.ann")
+            for line in f.read_text("utf-8").splitlines()
+        )
+        return sorted((stem, line.split("\t")[1]) for stem, line in lines)
+
+    write(read(corpora / "litbank/entities"), tmp_path / "a.jsonl")
+    write(read(tmp_path / "a.jsonl"), tmp_path / "brat", format="brat")
+    assert spans(tmp_path / "brat") == spans(corpora / "litbank/entities")

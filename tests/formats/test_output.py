@@ -1,5 +1,7 @@
 import csv
+import io
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -111,3 +113,101 @@ def test_the_input_is_never_replaced(file):
     with pytest.raises(WidenerError, match="also the input"):
         write(read(path), path.with_name("link.jsonl"))
     assert path.read_text() == '{"text": "a"}'
+
+
+def spans(documents):
+    return [[(e.start, e.end, e.label, e.text) for e in d.spans] for d in documents]
+
+
+def table(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+LAYERED = Document(
+    " Bank  of\tOslo's AS \n",
+    "n",
+    (Entity(1, 14, "ORG", "Bank  of\tOslo", found_by="term"),),
+    meta={"desk": "a"},
+    nested=(Entity(10, 19, "X", "Oslo's AS"), Entity(10, 12, "LOC", "Os")),
+)
+
+
+@pytest.mark.parametrize(
+    "format", ["jsonl", "parquet", "brat", "label-studio", "spacy", "doccano", "prodigy"]
+)
+@pytest.mark.filterwarnings("error::widener.WidenerWarning")
+def test_nested_spans_go_out_and_come_back(tmp_path, format):
+    documents = [LAYERED, replace(DOCUMENTS[1], id="o"), Document("Unannotated", "p")]
+    write(documents, tmp_path / f"a.{format}", format=format)
+    back = list(read(tmp_path / f"a.{format}"))
+    assert spans(back) == spans(documents)
+    assert [(d.text, d.entities and len(d.entities)) for d in back] == [
+        (LAYERED.text, 1),
+        ("Nothing here.", ()),
+        ("Unannotated", None),
+    ]
+    assert format == "brat" or (back[0].id, back[0].meta) == ("n", LAYERED.meta)
+
+
+@pytest.mark.parametrize("format", ["jsonl", "parquet", "spacy", "prodigy"])
+def test_partial_annotation_stays_partial(tmp_path, format):
+    write([replace(LAYERED, partial=True)], tmp_path / f"a.{format}", format=format)
+    assert [d.partial for d in read(tmp_path / f"a.{format}")] == [True]
+
+
+def test_a_format_says_what_it_cannot_hold(tmp_path):
+    with pytest.warns(WidenerWarning) as caught:
+        write([replace(LAYERED, partial=True)], tmp_path / "a.conll")
+    assert [str(one.message).split(" ")[0] for one in caught] == ["nested", "partly"]
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.parquet"])
+def test_pages_and_finders_come_back(tmp_path, name):
+    document = replace(LAYERED, pages=((0, 9), (10, 21)))
+    write([document], tmp_path / name)
+    assert list(read(tmp_path / name)) == [document]
+
+
+def test_lines_keep_their_nested_spans_and_pages(tmp_path):
+    outer, inner = Entity(3, 10, "ORG", "Oslo AS"), Entity(3, 7, "LOC", "Oslo")
+    write(
+        [Document("Hi\nOslo AS", "a", (outer,), nested=(inner,), pages=((0, 2), (3, 10)))],
+        tmp_path / "a.jsonl",
+    )
+    lines = list(read(tmp_path / "a.jsonl", lines="document"))
+    assert spans(lines) == [[], [(0, 7, "ORG", "Oslo AS"), (0, 4, "LOC", "Oslo")]]
+    assert [line.page(0) for line in lines] == [1, 2]
+
+
+def test_csv_has_the_columns_that_any_document_needs(tmp_path):
+    write([DOCUMENTS[0], replace(LAYERED, pages=((0, 9), (10, 21)))], tmp_path / "a.csv")
+    assert [
+        [row[name] for name in ("page", "found_by", "nested", "desk")]
+        for row in table(tmp_path / "a.csv")[-4:-1]
+    ] == [["", "", "", ""], ["1", "term", "", "a"], ["2", "", "True", "a"]]
+
+
+def test_csv_says_when_it_repeats_much_and_the_fields_can_be_chosen(tmp_path):
+    document = replace(DOCUMENTS[0], meta={"day": 1, "html": "x" * 50_000})
+    with pytest.warns(WidenerWarning, match="250,005 characters.*'html'.*--fields"):
+        write([document], tmp_path / "a.csv")
+    for fields, last in ((["day"], "day"), (["none"], "agreement")):
+        write([document], tmp_path / "a.csv", fields=fields)
+        assert list(table(tmp_path / "a.csv")[0])[-1] == last
+
+
+def test_a_table_of_entities_is_not_taken_for_documents(tmp_path):
+    write(DOCUMENTS, tmp_path / "a.csv")
+    with pytest.raises(InputError, match=r"table of entities.*--text-field"):
+        list(read(tmp_path / "a.csv"))
+    assert len(list(read(tmp_path / "a.csv", text_field="text"))) == len(NAMES)
+
+
+@pytest.mark.parametrize("format", ["csv", "conll"])
+@pytest.mark.parametrize("terminal", [True, False])
+def test_escape_codes_are_spelt_out_only_on_a_terminal(monkeypatch, format, terminal):
+    monkeypatch.setattr("sys.stdout", screen := io.StringIO())
+    screen.isatty = lambda: terminal
+    write([Document.from_words([["\x1b[2J"]], [["B-X"]])], "-", format=format)
+    assert ("\\x1b[2J" if terminal else "\x1b[2J") in screen.getvalue()

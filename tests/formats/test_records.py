@@ -1,3 +1,4 @@
+import csv
 import datetime
 import json
 
@@ -231,12 +232,31 @@ def test_bad_records_are_refused_with_their_place(file, name, content, message):
 
 
 @pytest.mark.parametrize(
-    "content", ["x" * 200, "word\n" * 50, "word O\n" * 50, '{"text": "%s"}' % ("x" * 200)]
+    "content",
+    [
+        'word,tag\na,B-X\nb,O\n"' + "x\n" * 100,
+        "x" * 200,
+        "word\n" * 50,
+        "word O\n" * 50,
+        '{"text": "%s"}' % ("x" * 200),
+    ],
 )
 def test_input_past_the_limit_is_refused(file, monkeypatch, content):
     monkeypatch.setattr("widener.files.source.MAX_CHARACTERS", 100)
     with pytest.raises(InputError, match="limit of 100"):
         list(read(file("a", content)))
+
+
+def test_a_document_of_too_many_rows_is_refused(file, monkeypatch):
+    monkeypatch.setattr("widener.formats.columns.word_rows.MAX_ROWS", 10)
+    assert len(list(read(file("a", "-DOCSTART- O\na O\n" * 20)))) == 20
+    with pytest.raises(InputError, match=r"line 10: .*limit of 10 rows"):
+        list(read(file("a.conll", "a O\n" * 20)))
+
+
+def test_a_long_cell_is_read_without_raising_the_limit_for_other_code(file):
+    (document,) = read(file("a.csv", "text\n" + "x" * 200_000))
+    assert (len(document.text), csv.field_size_limit()) == (200_000, 131_072)
 
 
 def test_readers_stream(file):

@@ -131,3 +131,10 @@ def test_a_paired_comparison_sees_a_small_steady_lead():
     assert interval(better)["low"] < interval(worse)["high"]
     assert comparison(better, worse)["p"] < 0.01
     assert comparison(worse, worse)["p"] == 1
+
+
+def test_partial_gold_says_nothing_of_its_other_words():
+    (gold,) = corpus("B-PER O B-LOC I-LOC O O")
+    predicted = corpus("B-PER B-ORG B-LOC O B-LOC O")
+    with pytest.warns(WidenerWarning, match="partly annotated: 1"):
+        assert counts(score([replace(gold, partial=True)], predicted)) == (2, 2, 1)

@@ -40,6 +40,8 @@ def _paragraphs(facts: dict[str, Any]) -> Iterator[str]:
     repeated = [f"  {one['id']} is {one['same_as']} again" for one in facts["repeated"]]
     faults = [
         f"unannotated documents: {facts['unannotated']}",
+        f"partly annotated documents: {facts['partial']}" if facts["partial"] else "",
+        f"nested spans, beside the entities: {facts['nested']}" if facts["nested"] else "",
         f"spans that start or end inside a word: {facts['off_boundary']}",
         f"illegal tag sequences: {len(illegal)}",
         _some(illegal),

@@ -59,7 +59,7 @@ class ScoreOptions:
         """The documents to compare with. Done first, so that a slip costs no tagging."""
         other = source.corpus([self.against] if self.against else [])
         check_output(self.output, [*inputs, *other.files])
-        return list(other) if self.against else None
+        return list(other.whole()) if self.against else None
 
     def report(
         self, gold: list[Document], predicted: list[Document], other: list[Document] | None
@@ -144,7 +144,7 @@ def evaluate(
         ]
         show(to_json(found) if options.json else table(rows))
         return
-    documents = _not_empty(list(corpus), gold[0])
+    documents = _not_empty(list(corpus.whole()), gold[0])
     require_annotated(documents, "gold")
     tagger = model.tagger(source.segmenter)
     options.report(documents, list(with_bar(tagger.tag_many, documents, corpus)), other)
@@ -167,7 +167,7 @@ def score(
     elif gold and predicted and not last_two:
         ours, theirs = source.corpus([gold]), source.corpus([predicted])
         other = options.read_other(source, ours.files + theirs.files)
-        wanted, found = list(ours), list(theirs)
+        wanted, found = list(ours.whole()), list(theirs.whole())
     else:
         raise UsageError("Give GOLD and PREDICTED, or --last-two FILE.")
     options.report(_not_empty(wanted, gold or last_two), found, other)

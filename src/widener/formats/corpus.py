@@ -10,13 +10,12 @@ from widener.document import Document
 from widener.errors import InputError, check_choice, warn_unread
 from widener.files.options import Offsets, ReadOptions
 from widener.files.source import Source, path_name
+from widener.formats.documents import FORMATS as DOCUMENTS
 from widener.formats.documents.text import line_documents
-from widener.formats.folders import JOB_FILE as JOB_FILE
 from widener.formats.folders import listing
 from widener.formats.format import Facts, Findings, Note
 from widener.formats.records import doccano
-from widener.formats.registry import DOCUMENTS, READERS, InputFormat, by_extension, is_unread
-from widener.formats.registry import detect as detect
+from widener.formats.registry import READERS, InputFormat, by_extension, detect, is_unread
 from widener.segment import Lines
 
 _MAX_DEPTH = 10  # of attachments inside attachments

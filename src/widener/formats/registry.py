@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Literal
 
 from widener.errors import check_choice
 from widener.files.source import Source
-from widener.formats import documents
 from widener.formats.columns import conll, conllu, iob, webanno
+from widener.formats.documents import FORMATS as DOCUMENTS
 from widener.formats.documents import text
 from widener.formats.format import Format
 from widener.formats.records import (
@@ -21,8 +21,6 @@ from widener.formats.records import (
     prodigy,
     spreadsheet,
 )
-
-DOCUMENTS: tuple[Format, ...] = getattr(documents, "FORMATS", ())
 
 # Of those that have an extension, or that recognise a file, the first takes it.
 FORMATS = (
@@ -112,7 +110,7 @@ else:
     InputFormat = Literal[tuple(READERS)]
 
 _NOT_TEXT = re.compile(
-    r"\.(pdf|docx?|odt|rtf|xlsx?|ods|pptx?|msg|png|jpe?g|gif|tiff?|bmp|webp|heic|ico|mp[34]|wav|mov"
+    r"\.(doc|odt|rtf|xls|ods|pptx?|msg|png|jpe?g|gif|tiff?|bmp|webp|heic|ico|mp[34]|wav|mov"
     r"|zip|tar|tgz|7z|rar|db|bin|exe|p7s|conf)"
 )
 

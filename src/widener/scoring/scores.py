@@ -1,5 +1,6 @@
 """Counts of entities, as conlleval makes them."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -95,6 +96,18 @@ def require_annotated(documents: Iterable[Document], role: str) -> None:
             )
 
 
+def _known(pair: Pair) -> Pair:
+    """Without the predictions of which partial gold says nothing."""
+    gold = pair.gold.entities or ()
+    ends = [entity.end for entity in gold]
+
+    def meets_gold(entity: Entity) -> bool:
+        i = bisect_right(ends, entity.start)
+        return i < len(gold) and gold[i].start < entity.end
+
+    return replace(pair, predicted=tuple(filter(meets_gold, pair.predicted)))
+
+
 @dataclass(frozen=True)
 class Rules:
     """Which entities count, and under what label."""
@@ -127,7 +140,12 @@ class Rules:
                 f"gold ({', '.join(sorted(wanted))}) and prediction ({', '.join(sorted(given))}) "
                 "share no label. Rename with --map FROM=TO."
             )
-        return pair_up(gold, predicted)
+        if n_partial := sum(document.partial for document in gold):
+            warn(
+                f"gold documents that are only partly annotated: {n_partial}. There a prediction "
+                "counts only where it meets a gold entity, so precision is overstated."
+            )
+        return [_known(pair) if pair.gold.partial else pair for pair in pair_up(gold, predicted)]
 
     def _relabelled(self, document: Document) -> Document:
         if not self.label_map and not self.ignore:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from widener.align import layers
 from widener.document import Document
 from widener.files.source import Source
 from widener.segment import LINE_BREAK, between
@@ -28,7 +29,7 @@ def line_documents(source: Source, document: Document) -> Iterator[Document]:
     if len(lines) < 2 or document.sentences is not None:
         yield document
         return
-    waiting = list(reversed(document.entities or ()))
+    waiting = list(reversed(document.spans))
     for number, start, end in lines:
         own = []
         while waiting and waiting[-1].start < end:
@@ -38,7 +39,13 @@ def line_documents(source: Source, document: Document) -> Iterator[Document]:
                     document.line, "an entity runs over a line end. Leave out --lines document."
                 )
             own.append(replace(entity, start=entity.start - start, end=entity.end - start))
-        entities = None if document.entities is None else tuple(own)
+        entities, nested = layers(own)
+        page = document.page(start)  # a line keeps its page's number, by empty pages before it
         yield replace(
-            document, text=document.text[start:end], id=f"{document.id}#{number}", entities=entities
+            document,
+            text=document.text[start:end],
+            id=f"{document.id}#{number}",
+            entities=None if document.entities is None else entities,
+            nested=nested,
+            pages=None if page is None else (*[(0, 0)] * (page - 1), (0, end - start)),
         )

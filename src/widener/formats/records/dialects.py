@@ -26,10 +26,8 @@ _ANNOTATION_FIELDS = (
     "ner_tags",
     "tags",
 )
-# Spans as JSON or Python in a cell, or a sentence's tags.
-_ANNOTATION_TEXT = re.compile(
-    r"""\s*\[\s*[\[({]|(?:[\s\[,'"]*+O\b)*+[\s\[,'"]*+[BI]-[A-Za-z][\w-]*+['"]?[ ,\]]|(?:O ){2,}[OB]"""
-)
+_SPANS_IN_CELL = re.compile(r"\s*\[\s*[\[({]")  # as JSON or Python writes them
+_TAG_IN_CELL = re.compile(r"(?<![\w-])(?:O|[BI]-[\w-]++)(?![\w-])")
 
 
 def looks_like_json(source: Source) -> bool:
@@ -164,7 +162,7 @@ def _from_text_and_spans(record: Record) -> Document:
 
 def _is_annotation(value: Any) -> bool:
     if isinstance(value, str):
-        return bool(_ANNOTATION_TEXT.match(value))
+        return bool(_SPANS_IN_CELL.match(value)) or len(_TAG_IN_CELL.findall(value[:200])) > 1
     if isinstance(value, list):
         return any(isinstance(one, dict | list) or (one == "O") for one in value)
     return isinstance(value, dict) and any(

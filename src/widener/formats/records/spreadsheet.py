@@ -18,7 +18,6 @@ from widener.formats.columns.word_table import column_named, read_words
 from widener.formats.format import Facts, Item
 from widener.formats.records.dialects import read_records
 from widener.formats.records.entity_table import COLUMNS
-from widener.formats.records.entity_table import inert as inert
 from widener.formats.records.table import Table
 from widener.formats.records.text_table import named, no_text_column, text_header
 
