@@ -30,6 +30,7 @@ KNOWN = (
         ("ovarnick@x hope.winter@x Ren%C3%A9e.pdf", "[PER]@x [PER]@x [PER].pdf"),
         ("Case varnick2020 and getOdoVarnick", "Case [PER]2020 and get[PER]"),
         ("Ask Renee, Penhale or Mr O’Dalquist.", "Ask [PER], [PER] or Mr [PER]."),
+        ("By Van der Molen.", "By [PER]."),
         ("Winter will attend, with Will.", "[PER] will attend, with [PER]."),
         ("Ask Molen about Quorix at quorix.example.", "Ask [PER] about [ORG] at [ORG].example."),
         ("他是王小明的朋友", "他是[PER]的朋友"),
@@ -44,6 +45,7 @@ def test_every_other_mention_is_masked_wherever_it_stands_in_the_run(text, expec
     [
         "I hope winter will end.",
         "Will you come? Hope to see you. Don't wait.",
+        "I WILL PAY.",
         "Tell us why I ran to the county court in a van.",
         "The odometer is id a3odo7.",
     ],
@@ -56,6 +58,10 @@ def test_a_word_that_the_run_often_has_in_lower_case_is_ordinary():
     assert masked("{Ada Voller} came.", "Ein voller Tag.")[1] == "Ein [PER] Tag."
     often = "Ein voller Tag. " * 5
     assert masked("{Ada Voller} came.", often)[1] == often
+
+
+def test_lower_case_is_no_evidence_in_a_text_that_has_no_capitals():
+    assert masked("{ada voller} came.", "we ask voller. " * 5)[1] == "we ask [PER]. " * 5
 
 
 def test_doubts_are_shown_whether_masked_or_left():
@@ -85,6 +91,12 @@ def test_a_person_whom_the_model_took_for_a_company_keeps_one_number():
     assert masked(text, numbered=True) == ["[PER-1] signed. [PER-1] paid. [PER-1] and [PER-1]"]
     text = "{George Washington|PER|1} left {Washington|LOC|1}."
     assert masked(text, numbered=True) == ["[PER-1] left [LOC-1]."]
+
+
+def test_a_name_keeps_its_number_in_a_link_or_an_id():
+    key, text = Key(), "{Odo Varnick|PER|1}: /Odo%20Varnick ovarnick1 {Odo_Varnick|PER|1}"
+    assert masked(text, key=key) == ["[PER-1]: /[PER-1] [PER-1]1 [PER-1]"]
+    assert [entry.name for entry in key] == ["Odo Varnick"]
 
 
 def test_numbers_start_again_in_each_document_unless_a_key_shares_them():

@@ -23,6 +23,8 @@ _TOKEN_AFTER = regex.compile(rf"\S{{0,{_NEAR}}}")
 _CODE = regex.compile(r"[@/\\_#=%+\d]|\w\.\w\w|\p{Ll}\p{Lu}")  # a URL, an id or a file's name
 _IN_SENTENCE = regex.compile(r"(?r)(?:[\p{L}\d,;]|\b(?:Mrs?|Ms|Dr|v|\p{Lu})\.)[^\S\r\n\t]+")
 _NEXT_WORD = regex.compile(r"[^\S\r\n\t]+(\p{L}+)")
+_GLUED = regex.compile(r"(?<=[^\W_])[^\W_]")
+_SUBJECT = regex.compile(r"(?ri)\b(?:i|we|he|she|they) ")
 _NEGATION = regex.compile(r"(?i)['\u2019]t\b")  # Don't
 _INITIALS = regex.compile(r"(?r)(?<![\p{L}.])(?:\p{Lu}\.[^\S\r\n\t]?){1,3}")
 
@@ -49,6 +51,10 @@ class _Name:
         return self.person and bool(self.listed_as or is_person(self.label))
 
     @property
+    def spelling(self) -> str:
+        return max(self.typed, key=lambda one: (one.count(" "), not one.islower(), one))
+
+    @property
     def is_word(self) -> bool:
         return all(len(word) < 3 or word in ORDINARY for word in self.words)
 
@@ -66,11 +72,13 @@ class KnownNames:
         self._spellings = Spellings(name.words for name in self._names.values())
         for text in texts:
             for hit in self._spellings.find(text):
+                name = self._names[hit.phrase]
                 if hit.whole and text[hit.start].islower() and _in_sentence(text, hit):
-                    self._names[hit.phrase].n_lower += not _in_code(text, hit)
+                    excused = _in_code(text, hit) or (name.person and _caseless(text, hit))
+                    name.n_lower += not excused
 
     def _learn(self, mask: Mask) -> None:
-        text = without_possessive(spelling(mask.text))
+        text = without_possessive(spelling(mask.text.replace("_", " ")))
         self._add(text, mask)
         if mask.doubt or mask.label in PATTERN_LABELS:
             return
@@ -81,6 +89,8 @@ class KnownNames:
             if inner and 0 < len(bare) <= inner[-1] + 1 - inner[0] < len(parts):
                 self._add(" ".join(parts[inner[0] : inner[-1] + 1]), mask)
             return
+        for i in range(1, len(parts) - 1)[-3:]:  # van der Molen
+            self._add(" ".join(parts[i:]), mask)
         person = parse_person(text)
         proper = " ".join([*person.given, person.surname])
         proper_words = {*words_of(proper), *map(squeeze, regex.split("[- ]", proper))}
@@ -111,7 +121,8 @@ class KnownNames:
         if mask.score is None or not (name and name.mostly_person):
             return mask
         if mask.person or len(name.words) > 1 or mask.text.isupper() or mask.score < _CERTAIN:
-            return replace(mask, label=name.label, person=True)
+            usual = name.spelling if "_" in mask.text else ""
+            return replace(mask, label=name.label, person=True, spelling=usual)
         return mask
 
     def mentions(self, text: str, *, code: bool = False) -> Iterator[tuple[Mask, bool]]:
@@ -126,32 +137,31 @@ class KnownNames:
                 start = _with_initials(name, text, hit.start)
                 said = text[start : hit.end]
                 mention = Mask(start, hit.end, name.label, said, found_by="mention", doubt=doubt)
-                yield replace(mention, person=name.mostly_person), masked
+                usual = text[start : hit.start] + name.spelling
+                yield replace(mention, person=name.mostly_person, spelling=usual), masked
 
 
 def _judge(name: _Name, text: str, hit: Hit, in_code: bool) -> tuple[bool, str | None]:
     """Whether to mask a mention, and any doubt about that."""
     said, ordinary = text[hit.start : hit.end], name.is_word or name.common
     if not name.sure:
-        same = hit.whole and said in name.typed and not ordinary
+        same = hit.whole and said in name.typed and not (ordinary or said.islower())
         return same, "the model is unsure" if same else None
     if not hit.whole:  # ovarnick, or the Varnicks
         plural = said[0].isupper() and fold(said) == f"{hit.phrase}s"
         return name.person and not ordinary and (plural or (in_code and len(hit.phrase) > 4)), None
     if name.label in PATTERN_LABELS:
         return True, None
-    glued = any(
-        map(str.isalnum, text[max(hit.start - 1, 0) : hit.start] + text[hit.end : hit.end + 1])
-    )
+    glued = _GLUED.match(text, hit.start) or _GLUED.match(text, hit.end)
     if _NEGATION.match(text, hit.end) or (glued and said.isascii() and len(hit.phrase) < 4):
         return False, None
     if len(hit.phrase) < 5 and all(map(str.isupper, name.typed)) and not said.isupper():  # US
         return (in_code or name.person) and not ordinary, None
     word = "it may be an ordinary word"
     if said.islower():
-        caseless = in_code or text[max(hit.start - _NEAR, 0) : hit.end + _NEAR].islower()
+        caseless = in_code or _caseless(text, hit)
         if not ordinary or (len(name.words) > 1 and not name.common and caseless):
-            return (True, None) if name.person or caseless else (False, word)
+            return name.person or caseless, None if caseless else word
         if in_code and name.person:
             return True, word
         return False, word if name.person and not name.is_word else None
@@ -159,11 +169,16 @@ def _judge(name: _Name, text: str, hit: Hit, in_code: bool) -> tuple[bool, str |
         return True, None
     # Any word may have a capital here.
     after = _NEXT_WORD.match(text, hit.end)
-    return name.person and not (after and after[1].lower() in OBJECTS), word
+    verb = _SUBJECT.match(text, 0, hit.start) or (after and after[1].lower() in OBJECTS)
+    return name.person and not verb, word
 
 
 def _in_sentence(text: str, hit: Hit) -> bool:
     return bool(_IN_SENTENCE.match(text, max(hit.start - _NEAR, 0), hit.start))
+
+
+def _caseless(text: str, hit: Hit) -> bool:
+    return text[max(hit.start - _NEAR, 0) : hit.end + _NEAR].islower()
 
 
 def _in_code(text: str, hit: Hit) -> bool:

@@ -7,6 +7,7 @@ from widener.names.people import TITLES, title_before
 from widener.redaction.key import Entry, Key, stand_in
 from widener.redaction.spans import Mask
 from widener.redaction.spellings import squeeze
+from widener.redaction.writers import apply
 
 
 class Numbering:
@@ -27,7 +28,7 @@ class Numbering:
             same = self._by_spelling.get((mask.label, title, squeeze(mask.text)))
             self._entries[name] = same or self.key.new(mask.label)
         entry = self._entries[name]
-        entry.add(mask.text)
+        entry.add(mask.spelling or mask.text)
         entry.person |= mask.person
         if not TITLES.get(entry.title.lower()):  # one that gives a gender says the most
             entry.title = title or entry.title
@@ -35,8 +36,16 @@ class Numbering:
 
 
 def with_masks(text: str, masks: Sequence[Mask]) -> Document:
-    """What grouping needs to know of a text."""
-    return Document(text, entities=tuple(mask.entity for mask in masks))
+    """What grouping is to see: each name in its usual spelling, and people under one label."""
+    entities, shift = [], 0
+    for mask in masks:
+        said, start = mask.spelling or mask.text, mask.start + shift
+        entities.append(
+            Entity(start, start + len(said), "PER" if mask.person else mask.label, said)
+        )
+        shift += len(said) - len(mask.text)
+    respelt = apply(text, ((m.start, m.end, m.spelling) for m in masks if m.spelling))
+    return Document(respelt, entities=tuple(entities))
 
 
 def naming(name: str, label: str, title: str = "") -> Document:

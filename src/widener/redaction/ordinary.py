@@ -27,28 +27,30 @@ FILLERS = _words("attn bic cc dear dob email fax fwd hello hi i iban re ssn tel 
 
 _PEOPLE = """
     amber angel april archer art ash august autumn baker ball banks barber baron bass beach bean
-    bear bell berry best bill bird bishop black bland bliss block bloom blue blunt bob bolt bond
-    bone book booth born bow branch brand brewer bridge bridges bright brook brooks brown buck bud
-    bull burns bush butcher butler cage can candy cannon carol carpenter carter case cash castle
-    chamber chambers chance chapel charity chase cherry child childs chip chuck church clay cliff
-    close coffin cook cooper cotton crane cross crow crystal daisy dale dawn day dean destiny
-    diamond don dot dove drew driver duke early earl earnest east english eve fair faith farmer
-    fast fern field fields finch fine fish fisher flood flower flowers ford forest fortune foster
-    fox frank free french friend frost fry gale garden gardener gates gay gene ginger glass gold
-    golden good grace grant graves gray green grey grove guest guy hall ham hand hardy harmony hart
-    hawk hay hazel head heath heather hill hills holder holly honey honor hood hook hope horn house
-    hunt hunter iris ivy jack jade jay jewel job joy judge just justice key keys kind king kit
-    knight lake lamb lance land lane large law lean liberty light lily line link lion little lock
-    long lord love low lucky major man march mark marks marsh marshal mason max may meadow meadows
-    melody mercy merry miles mill miller mills min moon moor more moss nice nick noble north page
-    painter park parks pat patience payment peace pearl penny pepper pierce pike pine pool pope
-    poppy porter post potter power powers price priest prince prior queen rain ray read reed rice
-    rich ring river rivers rob robin rock rod rose royal ruby rush sage sailor salt sand sands
-    sandy savage sharp shepherd shore short silver singer sky small smart snow son song south
-    sparks spring star steel sterling stern still stone storm street strong sue summer summers sun
-    sunny swan sweet swift tailor tea temple tiger true trump turner victor violet wade walker wall
-    walls ward warden water waters way weaver weeks wells west white wild will willow win wine
-    winter winters wise wolf wood woods young
+    bear bell bent berry best bill bird bishop black bland blessing bliss block bloom blue blunt bob
+    bolt bond bone book booth born bow branch brand brewer bridge bridges bright brook brooks brown
+    buck bud bull burden burns bush butcher butler cage call can candy cannon carol carpenter carter
+    case cash castle chamber chambers chance chapel charity chase cherish cherry child childs chip
+    chuck church clay cliff close coffin cook cooper cotton crane crew cross crow crystal daisy dale
+    dawn day dean destiny diamond don dot dove drew driver duke earl early earnest east english eve
+    ever fair faith farmer fast fern field fields finch fine fish fisher flood flower flowers ford
+    forest fortune foster fox frank free french friend frost fry gale garden gardener gates gay gene
+    gift ginger given glass gold golden good grace grant graves gray green grey grove guest guy hall
+    ham hand hardy harmony hart hawk hay hazel head heath heather hill hills holder holly honey
+    honor hood hook hope horn house hunt hunter iris ivy jack jade jay jewel job joy judge just
+    justice key keys kind king kit knight laden lake lamb lance land lane large last law lay lean
+    liberty light lily line link lion little lock long lord loud love low lucky made major man march
+    mark marks marsh marshal mason max may meadow meadows melody mercer mercy merry miles mill
+    miller mills min moon moor more moss new nice nick noble noon north old one page painter park
+    parks pat patience pay payment peace pearl penny pepper pierce pike pine plant pool pope poppy
+    porter post potter power powers precious press price priest prince prior queen rain ray read
+    ready real reed rice rich right ring river rivers rob robin rock rod rose royal ruby rush sage
+    said sailor salmon salt sand sands sandy savage sell sharp shepherd shine shore short silver
+    singer sky small smart snow son song south sparks spring stamp star steel sterling stern still
+    stock stone storm story street strong such sue summer summers sun sunny swan sweet swift tailor
+    tea tell temple tiger true trump trust turner twist victor violet wade wait walker wall walls
+    want ward warden water waters way weaver weeks well wells west white wild will willow win wine
+    wing winter winters wise wolf wood woods work worth young
 """
 _OTHERS = """
     academy administration agency agreement air airport alliance amazon apple army assembly

@@ -23,6 +23,7 @@ class Mask:
     found_by: str | None = None  # as an entity's, or "mention" for a known name met again
     doubt: str | None = None  # why a person should look at it
     person: bool = False  # whatever its label: a client from a list of terms may be one
+    spelling: str = ""  # the name as it is usually typed, if the text is Odo_Varnick, say
     stand_in: str = ""
     name: int = -1  # the same for all spellings of a name
 
@@ -33,13 +34,10 @@ class Mask:
         span = entity.start, entity.end, entity.label, entity.text
         return cls(*span, entity.score, entity.found_by, doubt, is_person(entity.label))
 
-    @property
-    def entity(self) -> Entity:
-        """As grouping is to see it."""
-        return Entity(self.start, self.end, "PER" if self.person else self.label, self.text)
-
     def moved(self, text: str, start: int, end: int) -> "Mask":
-        return replace(self, start=start, end=end, text=text[start:end])
+        if (start, end) == (self.start, self.end):
+            return self
+        return replace(self, start=start, end=end, text=text[start:end], spelling="")
 
 
 def disjoint(masks: Iterable[Mask], text: str) -> list[Mask]:
