@@ -12,6 +12,7 @@ import uvicorn
 
 from tests.helpers import WIDENER
 from widener import Entity
+from widener.rules import Rules
 from widener.server.app import create_app, listen
 from widener.server.guard import Guard
 from widener.tagger import as_document
@@ -23,6 +24,7 @@ class Knowing:
     """A tagger that knows a few names, so that tests do not depend on a model's opinions."""
 
     labels = ("PER", "ORG", "LOC")
+    rules = Rules()
     names = (
         ("Ilsa Brenmark", "PER", 0.9968),
         ("Odo Varnick", "PER", 0.99),
@@ -32,7 +34,7 @@ class Knowing:
         ("Paris", "LOC", 0.95),
     )
 
-    def tag_many(self, documents, progress=None):
+    def tag_many(self, documents, progress=None, threshold=None):
         for document in map(as_document, documents):
             entities = [
                 Entity(*match.span(), label, name, score)

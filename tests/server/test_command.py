@@ -7,9 +7,11 @@ from tests.server.servers import command
 
 
 def test_the_answer_is_the_record_that_tag_writes(cli, file):
-    record = {"id": "a", "text": "😀 Angela Merkel flew to Paris.", "day": 2}
-    (expected,) = parsed(cli("tag", file("a.jsonl", jsonl(record))).out)
-    with command() as (_, client):
+    record = {"id": "a", "text": "😀 Angela Merkel flew to Paris. Ask a@b.org of zeta.", "day": 2}
+    rules = "--patterns", "--terms", f"PLAN={file('plans.txt', 'Zeta')}"
+    (expected,) = parsed(cli("tag", file("a.jsonl", jsonl(record)), *rules).out)
+    assert {entity["found_by"] for entity in expected["entities"]} == {"model", "pattern", "term"}
+    with command(*rules) as (_, client):
         assert client.post("/v1/tag", json=record).json() == expected
         assert client.post("/v1/tag", json=[record, record]).json() == [expected] * 2
 

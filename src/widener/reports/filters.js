@@ -3,12 +3,11 @@
 export class Filters {
   #unticked = new Set(); // by name, so that a choice outlives the list of labels
 
-  constructor(form, onChange) {
+  constructor(form) {
     this.form = form;
     form.addEventListener("input", ({ target }) => {
       if (target.type === "checkbox") this.#unticked[target.checked ? "delete" : "add"](target.value);
       this.#show();
-      onChange();
     });
   }
 
@@ -20,11 +19,6 @@ export class Filters {
     this.#unticked = new Set(unticked);
     this.form.elements.least.value = least;
     this.#show();
-  }
-
-  // `score` is as it is shown, to two places. What has none always counts.
-  allows(label, score) {
-    return !this.#unticked.has(label) && (score ?? 1) >= this.form.elements.least.valueAsNumber;
   }
 
   // Offers a box for each label among `entities`, which have a `label` and a `colour`.

@@ -22,11 +22,11 @@ def escape(value: object) -> str:
     return html.escape(printable(str(value)))
 
 
-def asset(name: str, package: str = "widener.reports") -> str:
-    return files(package).joinpath(name).read_text("utf-8")
+def asset(name: str) -> str:
+    return files("widener.reports").joinpath(name).read_text("utf-8")
 
 
-def opening(title: str, script: str = "", *, style: str = "", connect: bool = False) -> str:
+def opening(title: str, script: str = "", *, style: str = "") -> str:
     """The page up to its content. Its policy lets only our own style and script work."""
     style, script = asset("page.css") + style, asset("notes.js") + script
     hashes = [
@@ -37,7 +37,6 @@ def opening(title: str, script: str = "", *, style: str = "", connect: bool = Fa
         f"default-src 'none'; style-src 'sha256-{hashes[0]}'; script-src 'sha256-{hashes[1]}'; "
         "img-src data:"
     )
-    policy += "; connect-src 'self'" * connect
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="{policy}">

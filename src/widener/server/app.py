@@ -9,12 +9,11 @@ from importlib.metadata import version
 import uvicorn
 from anyio.to_thread import current_default_thread_limiter
 from fastapi import FastAPI
-from fastapi.responses import HTMLResponse
 
 from widener.errors import WidenerError
-from widener.reports import page
 from widener.server import label_studio, tagging
 from widener.server.guard import Guard
+from widener.server.review import routes as review
 from widener.tagger import Tagger
 
 
@@ -27,25 +26,15 @@ def create_app(tagger: Tagger, model_name: str, guard: Guard) -> FastAPI:
         redoc_url=None,
         telemetry={"auto_configure": False},  # whatever the environment says
     )
-    form = page.asset("form.html", "widener.server")
-    script = page.asset("filters.js") + page.asset("form.js", "widener.server")
-    home = (
-        page.opening("widener", script, connect=True)
-        + form
-        + page.FILTERS
-        + '<div id="result"></div>'
-        + page.CLOSING
-    )
     app.include_router(tagging.routes(tagger, guard))
     app.include_router(label_studio.routes(tagger, model_name, guard), tags=["Label Studio"])
+    # These serve the page alone, and change with it.
+    app.include_router(review.page_routes(guard), include_in_schema=False)
+    app.include_router(review.routes(tagger, guard), include_in_schema=False)
 
     @app.get("/health")
     async def health() -> dict[str, str]:
         return {"status": "UP"}
-
-    @app.get("/", include_in_schema=False)
-    async def show_page() -> HTMLResponse:
-        return HTMLResponse(home)
 
     @app.post("/webhook", tags=["Label Studio"], status_code=204)
     async def webhook() -> None:
