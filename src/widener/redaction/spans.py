@@ -70,6 +70,8 @@ def joined(masks: Iterable[Mask], text: str) -> list[Mask]:
 def _goes_on(last: Mask, mask: Mask, text: str) -> bool:
     if last.label != mask.label or text[last.end : mask.start] not in ("", " ", "\xa0", "-"):
         return False
-    if " " in last.text and " " in mask.text:  # two full names in a list
+    if " " in mask.text and " " in last.text:  # two full names in a list
+        return False
+    if " " in last.spelling and mask.spelling:  # a known name is complete, and another follows
         return False
     return any(one.doubt or (one.person and one.found_by == "mention") for one in (last, mask))
