@@ -64,7 +64,7 @@ class _Work(Request):
     """A request whose body has arrived. It is JSON whatever it claims: `curl -d` claims a form."""
 
     def __init__(self, request: Request, body: bytes) -> None:
-        super().__init__(request.scope | {"headers": [(b"content-type", b"application/json")]})
+        super().__init__({**request.scope, "headers": [(b"content-type", b"application/json")]})
         self._arrived = body
         self.abandoned = threading.Event()
 

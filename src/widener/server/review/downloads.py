@@ -49,7 +49,8 @@ def masked_files(review: Review, rules: Rules, checkpoint: Callable[[float], Non
 
     key = Key() if review.numbered else None
     plan = Plan(documents.values(), Policy(numbered=review.numbered, key=key, rules=rules))
-    copies, notes = [], []
+    copies = []
+    notes: list[str] = []
     for original in originals:
         checkpoint(0)
         try:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields, replace
 from typing import Any, cast
 
-from widener.document import Document
+from widener.document import Document, Entity
 from widener.redaction.known import KnownNames
 from widener.redaction.plan import Plan, Policy
 from widener.redaction.spans import Mask, disjoint, is_person
@@ -48,7 +48,11 @@ def outcome(review: Review) -> Verdicts:
 
 def reviewed(document: Document, verdicts: list[Verdict]) -> Document:
     """The corrected document. A kept name stays an entity, so that training learns it as one."""
-    entities = tuple(one.entity for one in verdicts if one.status in ("masked", "kept"))
+    entities = tuple(
+        Entity(one.start, one.end, one.label, one.text, found_by=one.found_by)
+        for one in verdicts
+        if one.status in ("masked", "kept")
+    )
     kept = [[one.start, one.end] for one in verdicts if one.status == "kept"]
     meta = {**document.meta, "reviewed": True, "kept": kept}
     return replace(document, entities=entities, nested=(), sentences=None, partial=False, meta=meta)
@@ -107,7 +111,8 @@ def _variants(
         known = KnownNames(added, (document.text for document in documents.values()))
         for key, document in documents.items():
             for mask, masked in known.mentions(document.text):
-                number, status = int(mask.label), cast(Status, "masked" if masked else "open")
+                number = int(mask.label)
+                status: Status = "masked" if masked else "open"
                 variants[number, key].append(
                     Verdict.on(mask, status, label=decisions[number].label)
                 )
