@@ -1,6 +1,7 @@
 """Word scores to entities. Nothing here runs a model, so one reading can be decided many ways."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -14,6 +15,7 @@ from widener.context.pieces import Floats, Ints
 from widener.context.words import WordScores
 from widener.document import Document, Entity, Sentence, trim
 from widener.options import Reading
+from widener.tags import WordSpan
 
 _EMOJI = regex.compile(r"[\p{Extended_Pictographic}\p{RI}\p{Emoji_Modifier}]\P{L}*|.\ufe0f?\u20e3")
 
@@ -26,13 +28,11 @@ def decide(
     A word that is likelier than `threshold` to be in an entity is in one.
     """
     document = scores.document
-    if not len(scores.spans):
-        return replace(document, entities=(), nested=(), partial=False)
     evidence = probabilities = _with_mentions(scores.probabilities, scores, tagset, reading)
     if scores.majority is not None:
         evidence = _with_mentions(scores.majority, scores, tagset, reading)
     tags = _decode(evidence, scores, tagset, reading)
-    entities = list(_entities(tags, probabilities[np.arange(len(tags)), tags], scores, tagset))
+    entities = list(_entities(tags, probabilities, scores, tagset))
     # Only argmax can give tags that say more than the entities do: illegal ones.
     keeps_tags = reading.decode == "argmax" and threshold is None
     if threshold is not None:
@@ -56,7 +56,7 @@ def _doubtful(
     if added.any():
         allowed = added[:, None] != tagset.outside
         tags = _decode((scores.probabilities + 1e-9) * allowed, scores, tagset, reading)
-        yield from _entities(tags, inside, scores, tagset)
+        yield from _entities(tags, np.broadcast_to(inside[:, None], allowed.shape), scores, tagset)
 
 
 def _with_mentions(
@@ -65,6 +65,8 @@ def _with_mentions(
     if not reading.mention_vote:
         return evidence
     (found,) = tagset.label_of[evidence.argmax(axis=1)].nonzero()
+    if len(found) < 2:
+        return evidence
     return mention_vote(
         evidence, found, scores.words(found), scores.sentence_starts, tagset, reading.mention_vote
     )
@@ -85,44 +87,34 @@ def _decode(evidence: Floats, scores: WordScores, tagset: TagSet, reading: Readi
 
 
 def _entities(tags: Ints, sureness: Floats, scores: WordScores, tagset: TagSet) -> Iterator[Entity]:
-    text, spans, labels = scores.document.text, scores.spans, tagset.label_of[tags]
-    (found,) = labels.nonzero()
-    if not len(found):
-        return
-    joined = tagset.joined(tags, scores.sentence_starts)
-    firsts, stops = found[~joined[found]], found[~joined[found + 1]] + 1
-    for first, stop, (votes, agreement) in zip(
-        firsts.tolist(),
-        stops.tolist(),
-        _agreement(firsts, stops, labels, scores, tagset),
-        strict=True,
+    """`sureness` is each word's part in the score, for each tag."""
+    text, spans = scores.document.text, scores.spans
+    runs = tagset.runs(tags, scores.sentence_starts)
+    for (first, stop, label), (votes, agreement) in zip(
+        runs, _agreement(runs, scores, tagset), strict=True
     ):
         start, end = trim(text, spans.item(first, 0), spans.item(stop - 1, 1))
         if start < end:  # split input may have words that are all space
-            score = round(sum(sureness[first:stop].tolist()) / (stop - first), 4)
-            label = tagset.labels[labels.item(first)]
-            yield Entity(start, end, label, text[start:end], score, votes, agreement)
+            score = sum([sureness.item(i, tags.item(i)) for i in range(first, stop)]) / (
+                stop - first
+            )
+            yield Entity(start, end, label, text[start:end], round(score, 4), votes, agreement)
 
 
 def _agreement(
-    firsts: Ints, stops: Ints, labels: Ints, scores: WordScores, tagset: TagSet
+    runs: Sequence[WordSpan], scores: WordScores, tagset: TagSet
 ) -> list[tuple[int | None, float | None]]:
     """For each entity that several windows read: their number, and the share that gave it."""
-    if scores.choices.shape[1] == 1:
-        return [(None, None)] * len(firsts)
-    n_votes, n_agreed = np.zeros((2, len(firsts)), int)
-    for tags in scores.choices.T:
-        joined = tagset.joined(tags, scores.sentence_starts)
-        # Counts up to each word, so that an entity's words are checked by a subtraction.
-        n_joined, n_read = np.append(0, joined.cumsum()), np.append(0, (tags >= 0).cumsum())
-        voted = n_read[stops] - n_read[firsts] == stops - firsts
-        whole = n_joined[stops] - n_joined[firsts + 1] == stops - firsts - 1
-        same = whole & ~joined[firsts] & ~joined[stops]
-        n_votes += voted
-        n_agreed += voted & same & (tagset.label_of[tags[firsts]] == labels[firsts])
+    if not runs or scores.choices.shape[1] == 1:
+        return [(None, None)] * len(runs)
+    n_votes = (scores.choices >= 0).sum(axis=1).tolist()
+    agreed = Counter(
+        run for tags in scores.choices.T for run in tagset.runs(tags, scores.sentence_starts)
+    )
+    votes = (min(n_votes[first:stop]) for first, stop, _ in runs)
     return [
-        (n, round(agreed / n, 4)) if n > 1 else (None, None)
-        for n, agreed in zip(n_votes.tolist(), n_agreed.tolist(), strict=True)
+        (n, round(agreed[run] / n, 4)) if n > 1 else (None, None)
+        for run, n in zip(runs, votes, strict=True)
     ]
 
 
@@ -130,8 +122,8 @@ def _sentences(
     scores: WordScores, tags: Ints | None, tagset: TagSet
 ) -> tuple[Sentence, ...] | None:
     """The sentences that the document came with, if any, with these tags in place of theirs."""
-    if scores.document.sentences is None:
-        return None
+    if not scores.document.sentences:
+        return scores.document.sentences
     names = None if tags is None else [tagset.tags[tag] for tag in tags.tolist()]
     return tuple(
         Sentence(sentence.words, None if names is None else tuple(names[a:b]), sentence.lines)

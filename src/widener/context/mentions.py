@@ -9,15 +9,21 @@ from widener.context.pieces import Floats, Ints
 from widener.segment import plain
 
 REACH = 1000  # words to either side: further off, the same name may be someone else's
-_CLEAR = 3  # words of its sentence that are in no entity make a mention clear
-_BARE = 0.1  # the clarity of a mention with none, as in a letterhead or a list
+_CLEAR_WORDS = 3  # of a clear mention's sentence are in no entity
+_CLEAR_PROBABILITY = 0.8  # of the label of a clear mention's least sure word
+_BARE, _UNSURE = 0.25, 0.1  # the weights of a name that stands alone, and of a mere guess
 
 
-def clarity(found: Ints, sentence_starts: Ints) -> Floats:
-    """For the entities' words: how far, up to 1, each one's own sentence shows what it names."""
-    n_found = np.diff(np.searchsorted(found, sentence_starts))
+def _clarity(labels: Floats, found: Ints, sentence_starts: Ints) -> Floats:
+    """The weight of each word's mention: 1 where it stands in a sentence and the model is sure."""
+    edges = np.searchsorted(found, sentence_starts)
+    n_found = np.diff(edges)
     n_plain = np.diff(sentence_starts) - n_found
-    return np.repeat(np.clip(n_plain / _CLEAR, _BARE, 1), n_found)
+    shown = np.repeat(np.clip(n_plain / _CLEAR_WORDS, _BARE, 1), n_found)
+    opens = np.diff(found, prepend=-2) > 1
+    opens[edges[:-1][n_found > 0]] = True
+    least = np.minimum.reduceat(labels.max(axis=1), np.flatnonzero(opens))[opens.cumsum() - 1]
+    return np.asarray(np.minimum(shown, np.interp(least, [0.5, _CLEAR_PROBABILITY], [_UNSURE, 1])))
 
 
 def mention_vote(
@@ -36,11 +42,11 @@ def mention_vote(
     # One axis on which the mentions of a word lie together, out of reach of any other word.
     places = np.array(kinds) * (len(probabilities) + REACH + 1) + found
     order = places.argsort()
-    places, found, clear = places[order], found[order], clarity(found, sentence_starts)[order, None]
-
     tags = probabilities[found].astype(float) + 1e-30
     labels = tags @ np.eye(len(tagset.labels))[tagset.label_of]  # [n_found, n_labels]
-    own = clear * labels
+    own = _clarity(labels, found, sentence_starts)[:, None] * labels
+    places, found, tags, labels, own = (one[order] for one in (places, found, tags, labels, own))
+
     totals = np.vstack([np.zeros(labels.shape[1]), own.cumsum(axis=0)])
     low = np.searchsorted(places, places - REACH)
     high = np.searchsorted(places, places + REACH, "right")

@@ -29,24 +29,26 @@ class Tally:
         self._sums = np.zeros((n_words, n_tags), np.float32)
         self._counts = np.zeros_like(self._sums) if reading.method == "cmv" else None
         self._n_votes = [0] * len(parts)
-        self.choices = np.full((n_words, 1), -1, np.int16)  # each vote's tag, then -1
+        self.choices = np.empty((n_words, 1), np.int16)  # each vote's tag, then -1
 
     def add(self, window: Window, offsets: Sequence[int], logits: Floats, repeats: int = 1) -> None:
         """Count a window's logits, [n_pieces, n_tags]: one vote, with the weight of `repeats`."""
         probabilities = softmax(logits)
         best = probabilities.argmax(axis=1)
-        weights = np.full(len(logits), repeats, np.float32)
+        weights: Floats | int = repeats
         if self._centre:
-            weights *= 1 - (1 - _EDGE_WEIGHT) * np.abs(np.linspace(-1, 1, len(logits)))
-        probabilities *= weights[:, None]
+            from_centre = np.abs(np.linspace(-1, 1, len(logits)))[:, None]
+            weights = repeats * (1 - (1 - _EDGE_WEIGHT) * from_centre)
+        chosen = None if self._counts is None else weights * np.eye(logits.shape[1])[best]
+        probabilities *= weights
         for (i, _, _, votes), at in zip(window, offsets, strict=True):
             if not votes:
                 continue
             start, _, first, stop = self._parts[i]
             rows = self._word_starts[first:stop] + (at - start)
             self._sums[first:stop] += probabilities[rows]
-            if self._counts is not None:
-                self._counts[np.arange(first, stop), best[rows]] += weights[rows]
+            if self._counts is not None and chosen is not None:
+                self._counts[first:stop] += chosen[rows]
             if self._n_votes[i] == self.choices.shape[1]:
                 self.choices = np.hstack([self.choices, np.full_like(self.choices, -1)])
             self.choices[first:stop, self._n_votes[i]] = best[rows]

@@ -18,6 +18,7 @@ from widener.segment.words import plain, word_pattern
 Lines = Literal["prose", "sentence", "document"]
 
 _STRETCH = 5000  # words that are split at once, and so the most in a sentence
+_MAY_END = regex.compile(r"""[^\w\s,'"()-]""")  # a sentence, in some language
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,8 @@ class Segmenter:
 
     def _cuts(self, text: str, words: Sequence[Span]) -> list[int]:
         """The words that begin a sentence."""
+        if not _MAY_END.search(text, words[0][0], words[-1][0]):
+            return [0]
         # The splitter sees single spaces, so wrapping and CRLF cannot move a boundary.
         forms, shown, starts = [plain(text[start:end]) for start, end in words], [], []
         length, previous_end = 0, words[0][0]
