@@ -5,6 +5,7 @@ import sys
 import pytest
 import spacy
 from spacy.tokens import Doc
+from spacy.training import Example
 
 TEXTS = ["😀 Angela Merkel flew to Paris.", "", "Nothing here."]
 
@@ -56,3 +57,10 @@ def test_a_saved_pipeline_takes_its_model_along(tiny, tmp_path):
         == f"{expected}\n"
         != "[]\n"
     )
+
+
+def test_spacy_lists_its_labels_and_scores_it(nlp):
+    gold = {"entities": [(0, 13, "PER"), (22, 27, "ORG")]}
+    scores = nlp.evaluate([Example.from_dict(nlp.make_doc("Angela Merkel flew to Paris."), gold)])
+    assert (scores["ents_f"], scores["ents_per_type"]["PER"]["f"]) == (0.5, 1.0)
+    assert nlp.pipe_labels["widener"] == ["LOC", "MISC", "ORG", "PER"]

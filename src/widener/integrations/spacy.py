@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
+from spacy.scorer import get_ner_prf
 from spacy.tokens import Span
 
 from widener.document import Document
-from widener.options import DEFAULT_MODEL, keep_documents_apart
+from widener.options import keep_documents_apart
 
 if TYPE_CHECKING:
     from widener.tagger import Tagger
@@ -23,7 +24,7 @@ Span.set_extension("widener_score", default=None, force=True)
 
 
 class Component:
-    def __init__(self, name: str, model: str, options: dict[str, Any]) -> None:
+    def __init__(self, name: str, model: str | None, options: dict[str, Any]) -> None:
         keep_documents_apart(options.get("wrap"), "spaCy")
         self.name, self._model, self._options = name, model, options
 
@@ -33,6 +34,14 @@ class Component:
         from widener.tagger import Tagger
 
         return Tagger(self._model, **self._options)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self._tagger.labels
+
+    def score(self, examples: Iterable[Any], **_: Any) -> Any:
+        """For `nlp.evaluate`: the figures that spaCy's own recognizer gets."""
+        return get_ner_prf(examples)
 
     def __getstate__(self) -> dict[str, Any]:  # for nlp.pipe(n_process=...)
         return {key: value for key, value in vars(self).items() if key != "_tagger"}
@@ -54,7 +63,7 @@ class Component:
             span = doc.char_span(entity.start, entity.end, entity.label, alignment_mode="expand")
             span._.widener_score = entity.score
             spans.append(span)
-            start, best = span.start, (entity.score or 0.0, entity.label)
+            start, best = span.start, (1.0 if entity.score is None else entity.score, entity.label)
             # doc.ents cannot overlap: two that share a token join, under the surer label.
             if merged and start < merged[-1][1]:
                 start, _, score, label = merged.pop()
@@ -71,11 +80,11 @@ class Component:
         return doc
 
     def to_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> None:
-        """A model folder travels with the pipeline. A hub model goes by its name."""
-        source, target = Path(self._model).expanduser(), Path(path, "model")
-        if source.resolve() != target.resolve():
+        """A model folder travels with the pipeline. Any other model goes by its name."""
+        source, target = self._model and Path(self._model).expanduser(), Path(path, "model")
+        if not source or source.resolve() != target.resolve():
             shutil.rmtree(target, ignore_errors=True)
-            if source.is_dir():
+            if source and any(source.glob("*config.json")):
                 target.mkdir(parents=True)
                 for file in filter(Path.is_file, source.iterdir()):
                     shutil.copy(file, target)
@@ -87,14 +96,15 @@ class Component:
         return self
 
 
-def make_component(nlp: Any, name: str, model: str, options: dict[str, Any]) -> Component:
+def make_component(nlp: Any, name: str, model: str | None, options: dict[str, Any]) -> Component:
     language = "en" if nlp.lang == "xx" else nlp.lang
     return Component(name, model, {"language": language, **options})
 
 
 Language.factory(
     "widener",
-    default_config={"model": DEFAULT_MODEL, "options": {}},
+    default_config={"model": None, "options": {}},
     assigns=["doc.ents", "doc.spans", "token.ent_iob", "token.ent_type"],
+    default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
     func=make_component,
 )
