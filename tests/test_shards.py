@@ -1,3 +1,5 @@
+import hashlib
+import json
 import subprocess
 import time
 
@@ -45,6 +47,7 @@ def test_a_change_of_model_options_or_input_is_refused(tiny, cli, file, tmp_path
     )
     assert "another model" in cli(*command, tiny("roberta")).err
     assert "another option decode" in cli(*command, tiny("bert"), "--decode", "argmax").err
+    assert "another option rules" in cli(*command, tiny("bert"), "--patterns").err
     file("a.jsonl", texts(3).replace("Odo", "Oda"))
     assert "another input" in cli(*command, tiny("bert")).err
 
@@ -78,3 +81,57 @@ def test_bad_records_stop_the_job_unless_they_are_skipped(tiny, cli, file, tmp_p
 def test_bad_usage(cli, file, tmp_path, monkeypatch, options):
     monkeypatch.chdir(tmp_path)
     assert cli("tag", file("a.txt", "a"), *options.split()).status == 2
+
+
+def test_a_list_of_terms_counts_by_its_content(tiny, cli, file, tmp_path):
+    command = ["tag", file("a.jsonl", texts(1)), "-m", tiny("bert"), "--shards", tmp_path / "out"]
+    assert cli(*command, "--terms", f"CLIENT={file('a.txt', 'Odo')}").status == 0
+    assert '"CLIENT"' in (tmp_path / "out/shard-000000.jsonl").read_text()
+    assert cli(*command, "--terms", f"CLIENT={file('b.txt', 'Odo')}").status == 0
+    assert "option rules" in cli(*command, "--terms", f"CLIENT={file('a.txt', 'Ilsa')}").err
+
+
+def test_a_damaged_document_is_named_and_the_others_are_tagged(tiny, cli, file, tmp_path):
+    file("in/a.pdf", b"%PDF-1.4 and no more")
+    folder = file("in/b.txt", "Ilsa").parent
+    result = cli("tag", folder, "-m", tiny("bert"), "--shards", tmp_path / "out")
+    assert (result.status, "a.pdf" in result.err) == (1, True)
+    assert [document.text for document in read(tmp_path / "out")] == ["Ilsa"]
+
+
+def first_release_job(model, inputs):
+    """The job's file as the first release wrote it, for shards of one document."""
+
+    def digest(files):
+        each = (hashlib.sha256(path.read_bytes()).digest() for path in files)
+        return hashlib.sha256(b"".join(each)).hexdigest()
+
+    unset = "precision window votes position wrap vote_weights decode mention_vote format"
+    unset += " word_column tag_column tag_names text_field"
+    options = dict.fromkeys(unset.split()) | {"method": "auto", "language": "en", "lines": "prose"}
+    options |= {"encoding": "utf-8-sig", "offsets": "auto", "to": "jsonl", "scheme": "iob2"}
+    names = hashlib.sha256(json.dumps([str(path) for path in inputs]).encode()).hexdigest()
+    job = {
+        "format": 1,
+        "finished": False,
+        "model": digest([model / "model.safetensors", *sorted(model.glob("*.json"))]),
+        "input": [names, digest(inputs)],
+        "options": options | {"shard_size": 1},
+    }
+    return json.dumps(job)
+
+
+def test_a_job_of_the_first_release_goes_on_as_it_began(tiny, cli, file, tmp_path, monkeypatch):
+    monkeypatch.setattr("widener.shards.EARLIER_DEFAULT", str(tiny("bert")))
+    inputs = [file("in/a.txt", "Ilsa"), file("in/c.html", "<p>we saw Odo</p>")]
+    file("in/b.pdf", "passed over then")
+    file("out/.widener-job.json", first_release_job(tiny("bert"), inputs))
+    file("out/shard-000000.jsonl", jsonl({"format": 1, "text": "Ilsa", "entities": []}))
+    command = ["tag", tmp_path / "in", "--shards", tmp_path / "out", "--shard-size", 1]
+    for _ in range(2):
+        assert "2 shards, of which 1 was done" in cli(*command).err
+        last = tmp_path / "out/shard-000001.jsonl"
+        assert last.read_text() == cli("tag", inputs[1], "--from", "text", "-m", tiny("bert")).out
+        last.unlink()
+    file("out/shard-000000.jsonl", jsonl({"text": "Il"}, {"text": "sa"}))
+    assert "found other documents" in cli(*command).err

@@ -2,60 +2,100 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, TextIO
 
 from widener.document import Document
-from widener.errors import InputError, UsageError, WidenerError, warn
+from widener.engine import Progress
+from widener.errors import InputError, UsageError, WidenerError, check_at_least, warn, warn_unread
 from widener.files.atomic import clear_stale, sole_writer, text_output
 from widener.files.json_values import to_json
 from widener.files.versions import check_format
-from widener.formats.corpus import Corpus, items
+from widener.formats.corpus import Corpus
 from widener.formats.folders import JOB_FILE
-from widener.models.checkpoint import find_checkpoint, read_json
+from widener.formats.registry import DOCUMENTS, by_extension
+from widener.models.checkpoint import read_json
+from widener.models.finding import EARLIER_DEFAULT, find_checkpoint
+from widener.options import ReadingOptions, keep_documents_apart, values
+from widener.output import OutputFormat, write
+from widener.tagger import Tagger, TagOptions
+from widener.tags import Scheme
 
-FORMAT = 1
+FORMAT = 2  # of the job's file
+_REJECTS_FORMAT = 1
 SUFFIXES = {"jsonl": ".jsonl", "conll": ".conll", "parquet": ".parquet", "csv": ".csv"}
 _SHARD_CHARACTERS = 2_000_000  # a few minutes' work, and so the most that a kill can cost
-_NOT_OF_THE_RESULT = ("model", "threads", "device")  # the model counts by its files, not its name
+_NOT_OF_THE_RESULT = ("threads", "device")
+
+# A job of format 1 goes on reading its input as it began, or its shards would not line up.
+_THEN_PASSED_OVER = (".pdf", ".docx", ".xlsx")
+_THEN_PLAIN_TEXT = (".html", ".htm", ".xhtml", ".eml", ".mbox")
 
 Shard = tuple[int, list[Document]]
-Runner = Callable[[Iterator[Shard]], Iterable[Shard]]  # tags shards, and gives them in any order
+# Tags shards, and gives them in any order.
+Runner = Callable[[Iterator[Shard], TagOptions, Progress], Iterable[Shard]]
+
+
+def tag_here(shards: Iterator[Shard], options: TagOptions, progress: Progress) -> Iterator[Shard]:
+    tagger = Tagger.of(options)
+    for number, documents in shards:
+        yield number, list(tagger.tag_many(documents, progress=progress))
 
 
 @dataclass
 class ShardJob:
     corpus: Corpus
     folder: Path
-    tagger_options: dict[str, Any]
-    format: str = "jsonl"
-    scheme: str = "iob2"
+    options: TagOptions
+    format: OutputFormat = "jsonl"
+    scheme: Scheme = "iob2"
+    fields: Sequence[str] | None = None
     shard_size: int = 1000  # documents
     skip_errors: bool = False
 
     def __post_init__(self) -> None:
         self.n_shards = self.n_kept = self.n_documents = self.n_rejects = 0
+        self._n_waiting = 0.0  # characters that are read and not yet tagged
+        self._version = FORMAT
+        keep_documents_apart(self.options.wrap, "--shards")
+        check_at_least("--shard-size", self.shard_size, 1)
         if self.format not in SUFFIXES:
             raise UsageError(f"Shards cannot be {self.format}. Choose --to {', '.join(SUFFIXES)}.")
-        if not all(file and file.is_file() for file in self.corpus.files):
+        if not all(file and (file.is_file() or not file.exists()) for file in self.corpus.files):
             raise UsageError("--shards needs files, which can be read again, and not a pipe.")
         if any(
             file and self.folder.resolve() in file.resolve().parents for file in self.corpus.files
         ):
             raise UsageError(f"{self.folder} is among the input. Put the shards elsewhere.")
 
-    def run(self, runner: Runner, write: Callable[[list[Document], Path], None]) -> None:
-        identity = self._identity()
+    def run(self, runner: Runner = tag_here, show: Callable[[float], None] | None = None) -> None:
+        """`show` is told about how many of the corpus's bytes are done."""
+
+        def advance(n_characters: float) -> None:
+            self._n_waiting -= n_characters
+            if show:
+                show(self.corpus.n_read - self._n_waiting)
+
         self.folder.mkdir(parents=True, exist_ok=True)
         with sole_writer(self.folder):
-            self._claim(identity)
+            record, options = self._claim()
+            self._note(record, finished=False)
             # Every run reads the whole corpus, so the rejects are written anew, each once.
             with text_output(self.folder / "rejects.jsonl") as rejects:
-                for number, documents in runner(self._unfinished(rejects)):
-                    write(documents, self._path(number))
-            self._note(identity, finished=True)
+                for number, documents in runner(self._unfinished(rejects), options, advance):
+                    write(
+                        documents,
+                        self._path(number),
+                        format=self.format,
+                        scheme=self.scheme,
+                        language=options.language,
+                        lines=options.lines,
+                        fields=self.fields,
+                    )
+            self._note(record, finished=True)
         if self.n_rejects:
             warn(f"bad records skipped: {self.n_rejects}. See {self.folder / 'rejects.jsonl'}.")
         else:
@@ -69,19 +109,27 @@ class ShardJob:
             self.n_shards += 1
             self.n_documents += len(documents)
             if self._path(number).exists():
+                self._check_kept(self._path(number), len(documents))
                 self.n_kept += 1
             else:
+                self._n_waiting += sum(len(document.text) for document in documents)
                 yield number, documents
+
+    def _check_kept(self, shard: Path, n_documents: int) -> None:
+        if self._version < FORMAT and self.format == "jsonl":
+            with shard.open("rb") as lines:
+                if sum(1 for _ in lines) != n_documents:
+                    raise WidenerError(
+                        f"{shard} is of an earlier release, which found other documents in this "
+                        "input. Give a new folder."
+                    )
 
     def _shards(self, rejects: TextIO) -> Iterator[list[Document]]:
         shard, size = [], 0
         for item in self._items():
             if isinstance(item, InputError):
-                if not self.skip_errors:
-                    raise InputError(f"{item} To go on without it, add --on-error skip.")
-                rejects.write(
-                    to_json({"format": FORMAT, "reason": str(item), "record": item.record}) + "\n"
-                )
+                reject = {"format": _REJECTS_FORMAT, "reason": str(item), "record": item.record}
+                rejects.write(to_json(reject) + "\n")
                 self.n_rejects += 1
                 continue
             shard.append(item)
@@ -93,68 +141,101 @@ class ShardJob:
             yield shard
 
     def _items(self) -> Iterator[Document | InputError]:
+        """The documents, and the errors that do not stop the job."""
         for source in self.corpus.sources():
-            try:
-                yield from items(source)
-            except InputError as error:
-                yield InputError(f"{error} The rest of this file cannot be read.")
+            if self._version == 1 and source.suffix in _THEN_PLAIN_TEXT:
+                source.options = replace(source.options, format=source.options.format or "text")
+            for item in _to_the_end(self.corpus.items(source)):
+                if isinstance(item, InputError) and not self.skip_errors:
+                    if by_extension(source.suffix) not in DOCUMENTS:
+                        raise InputError(f"{item} To go on without it, add --on-error skip.")
+                    warn_unread(str(item))  # as in any folder of PDFs and the like
+                yield item
 
-    def _identity(self) -> dict[str, Any]:
-        model = find_checkpoint(self.tagger_options["model"], "tag")
-        small = [
-            file
-            for file in sorted(model.folder.iterdir())
-            if file.suffix in (".json", ".txt", ".model")
-        ]
-        options = {
-            name: value
-            for name, value in self.tagger_options.items()
-            if name not in _NOT_OF_THE_RESULT
-        }
-        options |= asdict(self.corpus.options) | {
-            "to": self.format,
-            "scheme": self.scheme,
-            "shard_size": self.shard_size,
-        }
-        names = hashlib.sha256(
-            to_json(self.corpus.files).encode()
-        ).hexdigest()  # they are in the ids
-        return {
-            "model": _digest([*model.weights, *small]),
-            "input": [names, _digest(file for file in self.corpus.files if file)],
-            "options": json.loads(to_json(options)),
-        }
-
-    def _claim(self, identity: dict[str, Any]) -> None:
+    def _claim(self) -> tuple[dict[str, Any], TagOptions]:
+        """The job's record and the options to tag with, once the folder is known to be its own."""
         clear_stale(self.folder, sole=True)
         began = read_json(self.folder / JOB_FILE)
-        if began:
-            check_format(began.get("format"), FORMAT, self.folder)
         if not began:
             if any(file.name[0] != "." for file in self.folder.iterdir()):
                 raise WidenerError(f"{self.folder} holds other files. Give a new or empty folder.")
-        elif any(self.folder.glob("shard-*")):
-            changed = [name for name in ("model", "input") if began[name] != identity[name]]
-            changed += [
-                f"option {name}"
-                for name, value in began["options"].items()
-                if identity["options"][name] != value
-            ]
-            if changed:
-                raise WidenerError(
-                    f"The shards in {self.folder} were made with another {' and '.join(changed)}. "
-                    "Repeat the first command, or give a new folder."
-                )
-        self._note(identity, finished=False)
+            return self._record(None)
+        version = check_format(began.get("format"), FORMAT, self.folder)
+        if not any(self.folder.glob("shard-*")):
+            return self._record(None)
+        if version == 1:
+            self._version = 1
+            self._pass_over_documents()
+        record, options = self._record(began.get("default_model", EARLIER_DEFAULT))
+        changed = [name for name in ("model", "input") if began[name] != record[name]]
+        changed += [
+            f"option {name}"
+            for name, value in record["options"].items()
+            if began["options"].get(name) != value
+        ]
+        if changed:
+            raise WidenerError(
+                f"The shards in {self.folder} were made with another {' and '.join(changed)}. "
+                "Repeat the first command, or give a new folder."
+            )
+        return began, options
 
-    def _note(self, identity: dict[str, Any], finished: bool) -> None:
+    def _pass_over_documents(self) -> None:
+        corpus = self.corpus
+        left = {
+            file
+            for file in corpus.files
+            if file
+            and file.suffix.lower() in _THEN_PASSED_OVER
+            and any(folder in file.parents for folder in corpus.folders)
+        }
+        if left:
+            corpus.files = [file for file in corpus.files if file not in left]
+            warn(
+                f"files passed over, as when this job began: {len(left)} (first {min(left)}). "
+                "Tag them into another folder."
+            )
+
+    def _record(self, default_model: str | None) -> tuple[dict[str, Any], TagOptions]:
+        """All that decides the shards. A job keeps the default model that it began with."""
+        options = self.options.portable()
+        checkpoint = find_checkpoint(options.model or default_model, "tag")
+        if options.model is None and (default_model or checkpoint.name == EARLIER_DEFAULT):
+            options = replace(options, model=checkpoint.name)
+        settings = values(options, ReadingOptions) | asdict(options.segmenter)
+        settings |= asdict(self.corpus.options) | {
+            "rules": options.rules.fingerprint if options.rules else None,
+            "to": self.format,
+            "scheme": self.scheme,
+            "fields": self.fields,
+            "shard_size": self.shard_size,
+        }
+        for name in _NOT_OF_THE_RESULT:
+            del settings[name]
+        names = hashlib.sha256(to_json(self.corpus.files).encode())  # they are in the ids
+        return {
+            "format": FORMAT,
+            "model": _digest(checkpoint.files),  # a model counts by its files, not by its name
+            "default_model": checkpoint.name if self.options.model is None else None,
+            "input": [names.hexdigest(), _digest(file for file in self.corpus.files if file)],
+            "options": json.loads(to_json(settings)),
+        }, options
+
+    def _note(self, record: dict[str, Any], finished: bool) -> None:
         with text_output(self.folder / JOB_FILE) as file:
-            file.write(to_json({"format": FORMAT, "finished": finished, **identity}) + "\n")
+            file.write(to_json(record | {"finished": finished}) + "\n")
+
+
+def _to_the_end(found: Iterator[Document | InputError]) -> Iterator[Document | InputError]:
+    try:
+        yield from found
+    except InputError as error:
+        yield InputError(f"{error} The rest of this file cannot be read.")
 
 
 def _digest(files: Iterable[Path]) -> str:
     digest = hashlib.sha256()
     for path in files:
-        with path.open("rb") as file:
+        with suppress(OSError), path.open("rb") as file:  # reading it will name it
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()

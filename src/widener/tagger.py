@@ -11,7 +11,7 @@ from widener.engine import Engine, Progress
 from widener.errors import UsageError, warn
 from widener.formats.frames import check_texts, entity_frame, text_column
 from widener.models.model import Model
-from widener.options import DEFAULT_MODEL, Reading, ReadingOptions, values
+from widener.options import Reading, ReadingOptions, values
 from widener.rules import Rules
 from widener.rules.rules import Expressions, Terms
 from widener.segment import Lines, Segmenter
@@ -42,9 +42,6 @@ class TagOptions(ReadingOptions):
             )
         self.rules = Rules(self.patterns, self.terms, self.expressions)
 
-    def find_model(self) -> Model:
-        return Model.find(DEFAULT_MODEL if self.model is None else self.model, "tag")
-
     def reading_of(self, model: Model) -> Reading:
         """The model's own reading, with what these options change."""
         own = model.settings.reading
@@ -59,7 +56,7 @@ class TagOptions(ReadingOptions):
     def portable(self) -> "TagOptions":
         """These options, meaning the same in a process that has another working directory."""
         own = values(self, TagOptions) | rule_options(self.rules)
-        if self.model and (folder := Path(self.model).expanduser()).is_dir():
+        if self.model and any((folder := Path(self.model).expanduser()).glob("*config.json")):
             own["model"] = folder.absolute()
         return TagOptions(**own)
 
@@ -80,10 +77,10 @@ class Tagger(TagOptions):
     def __post_init__(self) -> None:
         super().__post_init__()
         self.options = self.portable()
-        model = self.find_model()
+        model = Model.find(self.model, "tag")
         self.model_name, reading = model.checkpoint.name, self.reading_of(model)
         encoder = model.encoder("tag", self.precision, self.device, self.threads)
-        self.engine = self._engine = Engine.of(model, encoder, reading, self.segmenter)
+        self.engine = Engine.of(model, encoder, reading, self.segmenter)
         if reading.method != "single" and not model.settings.context:
             warn(
                 f"{self.model_name} is not known to be trained with context, so --method "

@@ -1,19 +1,40 @@
 """A real local Ray, on loopback, started as `tag --ray` starts it."""
 
 import ipaddress
+import os
+import select
+import socket
+import time
+from pathlib import Path
+from unittest.mock import patch
 
+import numpy as np
+import pandas
 import psutil
+import pyarrow
 import pytest
 
 from tests.helpers import found
 from tests.test_shards import texts
 from widener import Document, Tagger, WidenerError
-from widener.integrations.ray import TagBatch, connected, ray_runner
+from widener.integrations.ray import TagBatch, tag_on_ray
+from widener.integrations.ray_session import connected
+from widener.tagger import TagOptions
 
 
 @pytest.fixture(scope="module")
-def ray():
-    with connected(None) as ray:
+def proxy():
+    """In place of the one that refuses Ray's web requests: one at which they would wait."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        yield listener
+
+
+@pytest.fixture(scope="module")
+def ray(proxy):
+    with (
+        patch("widener.integrations.ray_session._deaf_socket", lambda: proxy),
+        connected(None) as ray,
+    ):
         yield ray
 
 
@@ -33,6 +54,8 @@ def test_the_shards_are_those_of_one_process(ray, tiny, cli, file, tmp_path):
         tiny("bert"),
         "--shard-size",
         120,
+        "--regex",
+        r"NUMBER=\d+",
         "--shards",
     ]
     assert (
@@ -45,10 +68,26 @@ def test_the_shards_are_those_of_one_process(ray, tiny, cli, file, tmp_path):
         for name in ("plain", "ray")
     )
     assert (len(spread), spread) == (3, plain)
+    assert "NUMBER" in spread["shard-000002.jsonl"]
 
 
-def test_ray_keeps_to_loopback_and_starts_nothing_that_reports(ray):
-    assert not [child for child in children() if "dashboard.py" in " ".join(child.cmdline())]
+def test_ray_makes_no_web_request(ray, proxy):
+    (reporter,) = [child for child in children() if "dashboard.py" in " ".join(child.cmdline())]
+    assert reporter.environ()["http_proxy"] == f"http://127.0.0.1:{proxy.getsockname()[1]}"
+    (logs,) = [one.partition("=")[2] for one in reporter.cmdline() if one.startswith("--log-dir")]
+    # It says this once it is past the point where it would look for a cloud.
+    while "Usage reporting is disabled" not in Path(logs, "dashboard.log").read_text():
+        assert reporter.status() != psutil.STATUS_ZOMBIE
+        time.sleep(0.1)
+    assert not select.select([proxy], [], [], 0)[0]
+
+
+def test_workers_have_the_users_home_and_proxy(ray):
+    seen = ray.remote(lambda: (Path.home(), os.getenv("https_proxy"))).remote()
+    assert ray.get(seen) == (Path.home(), os.getenv("https_proxy") or os.getenv("HTTPS_PROXY", ""))
+
+
+def test_ray_keeps_to_loopback(ray):
     addresses = {
         ipaddress.ip_address(address.ip.removeprefix("::ffff:"))
         for process in (psutil.Process(), *children())
@@ -74,17 +113,25 @@ def test_nothing_is_lost_or_doubled_when_an_actor_is_killed(ray, tiny):
             )
             killed[0].kill()
 
-    options = {"model": str(tiny("bert")), "device": "cpu", "threads": None}
-    tagged = list(ray_runner(iter(shards), options, None, kill_an_actor))
+    tagged = list(tag_on_ray(iter(shards), TagOptions(tiny("bert")), kill_an_actor))
     tagger = Tagger(tiny("bert"))
     assert len(killed) == 1
     assert sorted(tagged) == [(i, list(tagger.tag_many(documents))) for i, documents in shards]
 
 
 def test_a_model_that_an_actor_cannot_load_ends_the_job(ray):
-    options = {"model": "./missing", "device": "cpu", "threads": None}
     with pytest.raises(WidenerError, match="no such model folder"):
-        list(ray_runner(iter([(0, [Document("a")])]), options, None, print))
+        list(tag_on_ray(iter([(0, [Document("a")])]), TagOptions("./missing"), print, "auto"))
+
+
+def test_a_batch_that_kills_every_actor_ends_the_job(ray, tiny):
+    class Fatal:
+        def __reduce__(self):
+            return os._exit, (1,)
+
+    shards = iter([(0, [Document("a", meta={"fatal": Fatal()})])])
+    with pytest.raises(WidenerError, match="failed on Ray"):
+        list(tag_on_ray(shards, TagOptions(tiny("bert")), print))
 
 
 @pytest.mark.parametrize("batch_format", ["numpy", "pyarrow"])
@@ -103,3 +150,18 @@ def test_map_batches(ray, tiny, batch_format):
         row["n"]: [(e["text"], e["label"]) for e in row["entities"]] for row in dataset.take_all()
     }
     assert tagged == {row["n"]: found(Tagger(tiny("bert")).tag(row["text"])) for row in rows}
+
+
+@pytest.mark.parametrize("kind", [dict, pandas.DataFrame, pyarrow.table])
+def test_the_type_of_entities_is_the_same_in_a_batch_that_has_none(ray, tiny, kind):
+    tag = TagBatch(tiny("bert"))
+    full, empty, missing = (
+        tag(kind({"text": np.array([text], object)}))["entities"]
+        for text in ("we saw Odo", "", None)
+    )
+    assert full.type == empty.type == missing.type
+    assert (bool(full.to_pylist()[0]), empty.to_pylist(), missing.to_pylist()) == (
+        True,
+        [[]],
+        [None],
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -85,6 +85,10 @@ class OutputOptions:
         if self.output == Path("-"):
             self.output = None
 
+    @property
+    def chosen_fields(self) -> list[str] | None:
+        return None if self.fields is None else listed(self.fields)
+
     def check(self, corpus: Corpus) -> None:
         self.to = output_format(self.output, self.to, corpus.files)
 
@@ -97,7 +101,7 @@ class OutputOptions:
             scheme=self.scheme,
             language=segmenter.language,
             lines=segmenter.lines,
-            fields=None if self.fields is None else listed(self.fields),
+            fields=self.chosen_fields,
         )
 
 
@@ -124,7 +128,9 @@ class RuleOptions:
 class ModelOptions(ReadingOptions):
     model: Annotated[
         str | None,
-        Option("--model", "-m", help=f"A hub name or folder. [default: {DEFAULT_MODEL}]"),
+        Option(
+            "--model", "-m", help=f"A built-in name, hub name or folder. [default: {DEFAULT_MODEL}]"
+        ),
     ] = None
 
     def options(self, segmenter: Segmenter, rules: "Rules | None" = None) -> "TagOptions":
@@ -137,6 +143,3 @@ class ModelOptions(ReadingOptions):
         from widener.tagger import Tagger
 
         return Tagger.of(self.options(segmenter, rules))
-
-    def arguments(self, segmenter: Segmenter) -> dict[str, Any]:
-        return asdict(self) | asdict(segmenter) | {"model": self.model or DEFAULT_MODEL}

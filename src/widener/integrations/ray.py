@@ -1,37 +1,32 @@
 """Ray Data: a callable for `Dataset.map_batches`, and the runner behind `tag --ray`."""
 
 import logging
-import os
 import pickle
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 import numpy as np
 
 from widener.document import Document
 from widener.engine import Progress
-from widener.errors import WidenerError, first_line, require
+from widener.errors import WidenerError
 from widener.formats.records.jsonl import entity_record
 from widener.formats.records.parquet import entities_type
+from widener.integrations.ray_session import connected, failure
 from widener.models.encoder import until_error
-from widener.options import DEFAULT_MODEL, keep_documents_apart
+from widener.options import keep_documents_apart
 from widener.shards import Shard
-from widener.tagger import Tagger
+from widener.tagger import Tagger, TagOptions
 
 __all__ = ["TagBatch"]
 
 _TASK_CHARACTERS = 20_000  # seconds of work for a core, so that actors finish together
 _WAVE_CHARACTERS = 100_000_000  # what the driver holds at once
-_QUIET_AND_LOCAL = {
-    "RAY_USAGE_STATS_ENABLED": "0",
-    "RAY_BACKEND_LOG_LEVEL": "fatal",  # its core logs harmless notes to the terminal, as errors
-    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # despite its name: keep to loopback, on any system
-}
+_RETRIES = 3  # of a task whose actor died; Ray Data's own default is for ever
 
 
 class TagBatch:
@@ -39,7 +34,7 @@ class TagBatch:
 
     def __init__(
         self,
-        model: str | Path = DEFAULT_MODEL,
+        model: str | Path | None = None,
         *,
         text_field: str = "text",
         threads: int = 1,
@@ -50,6 +45,7 @@ class TagBatch:
 
     def __call__(self, batch: Any) -> Any:
         import pyarrow
+        from ray.data.block import BlockAccessor
 
         column = batch[self._text_field]
         is_table = isinstance(batch, pyarrow.Table)
@@ -59,27 +55,28 @@ class TagBatch:
         tagged = self._tagger.tag_many(
             "" if absent else text for text, absent in zip(texts, missing, strict=True)
         )
-        entities = np.empty(len(texts), object)
-        for i, document in enumerate(tagged):
-            entities[i] = (
-                None
-                if missing[i]
-                else [entity_record(entity) for entity in document.entities or ()]
-            )
-        if is_table:
-            rest = batch.drop_columns([name for name in batch.column_names if name == "entities"])
-            return rest.append_column("entities", pyarrow.array(entities, entities_type()))
-        return {name: np.asarray(batch[name]) for name in batch} | {"entities": entities}
+        entities = [
+            None if absent else [entity_record(entity) for entity in document.entities or ()]
+            for document, absent in zip(tagged, missing, strict=True)
+        ]
+        # Only Arrow can state the column's type, which a batch with no entities does not show.
+        table = (
+            batch
+            if is_table
+            else BlockAccessor.for_block(BlockAccessor.batch_to_block(batch)).to_arrow()
+        )
+        rest = table.drop_columns([name for name in table.column_names if name == "entities"])
+        return rest.append_column("entities", pyarrow.array(entities, entities_type()))
 
 
 class _TagPickled:
-    def __init__(self, options: dict[str, Any]) -> None:
+    def __init__(self, options: TagOptions) -> None:
         self._options = options
         self._tagger: Tagger | None = None
 
     def __call__(self, batch: dict[str, Any]) -> dict[str, Any]:
         # Loaded here, where a failure ends the job; in __init__ Ray might retry it without end.
-        self._tagger = self._tagger or Tagger(**self._options)
+        self._tagger = self._tagger or Tagger.of(self._options)
         tagged = [
             pickle.dumps(list(self._tagger.tag_many(pickle.loads(one))))
             for one in batch["documents"]
@@ -87,38 +84,12 @@ class _TagPickled:
         return batch | {"documents": np.array(tagged, object)}
 
 
-@contextmanager
-def connected(address: str | None) -> Iterator[Any]:
-    """The `ray` module, joined to a cluster, or to a new local one that talks to no one else."""
-    require("ray", "ray", "--ray")
-    with ExitStack() as stack:
-        stack.enter_context(patch.dict(os.environ, {} if address else _QUIET_AND_LOCAL))
-        import ray
-
-        if ray.is_initialized():
-            yield ray
-            return
-        options: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
-        if not address:
-            stack.enter_context(patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False))
-            # Even with the dashboard and usage reports off, this process would start,
-            # and ask the metadata servers of three clouds where it is.
-            stack.enter_context(patch("ray._private.node.Node.start_api_server"))
-            options |= {"include_dashboard": False, "object_store_memory": 1_000_000_000}
-        try:
-            ray.init(address or "local", **options)
-        except (OSError, ValueError, RuntimeError) as error:
-            raise WidenerError(
-                f"Cannot start or reach Ray ({first_line(error)}). Check --ray-address."
-            ) from error
-        stack.callback(ray.shutdown)
-        yield ray
-
-
-def ray_runner(
-    shards: Iterator[Shard], options: dict[str, Any], address: str | None, progress: Progress
+def tag_on_ray(
+    shards: Iterator[Shard], options: TagOptions, progress: Progress, address: str | None = None
 ) -> Iterator[Shard]:
     """Only the driver reads and writes files, so a cluster needs no shared disk."""
+    if not address and options.device == "cpu":
+        Tagger.of(options)  # a slip in the options shows at once, and in one line
     errors: list[Exception] = []
     shards = until_error(shards, errors)
     with ExitStack() as stack:
@@ -154,13 +125,11 @@ def _next_wave(shards: Iterator[Shard]) -> list[dict[str, Any]]:
     return tasks
 
 
-def _tagged(
-    ray: Any, tasks: list[dict[str, Any]], options: dict[str, Any]
-) -> Iterator[dict[str, Any]]:
+def _tagged(ray: Any, tasks: list[dict[str, Any]], options: TagOptions) -> Iterator[dict[str, Any]]:
     context = ray.data.DataContext.get_current()
     context.enable_progress_bars = context.print_on_execution_start = False
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
-    on_gpu, threads = options["device"].startswith("cuda"), options["threads"] or 1
+    on_gpu, threads = options.device.startswith("cuda"), options.threads or 1
     resources = ray.cluster_resources()
     n_actors = int(resources.get("GPU", 0) if on_gpu else resources.get("CPU", 0) // threads)
     if not n_actors:
@@ -171,7 +140,7 @@ def _tagged(
     dataset = ray.data.from_items(tasks, override_num_blocks=len(tasks)).map_batches(
         _TagPickled,
         fn_constructor_args=[
-            options | {"threads": threads, "device": "cuda" if on_gpu else options["device"]}
+            replace(options, threads=threads, device="cuda" if on_gpu else options.device)
         ],
         batch_size=None,
         compute=ray.data.ActorPoolStrategy(
@@ -179,15 +148,9 @@ def _tagged(
         ),
         num_cpus=threads,
         num_gpus=int(on_gpu),
+        max_task_retries=_RETRIES,
     )
     try:
         yield from dataset.iter_rows()
     except ray.exceptions.RayError as error:
         raise failure(error) from error
-
-
-def failure(error: Exception) -> WidenerError:
-    # Ray gives the worker's traceback as text, where the first error is the cause.
-    named = re.search(r"^[\w.]+(?:Error|Exception): (.+)", str(error), re.MULTILINE)
-    cause = named[1].rstrip(".") if named else first_line(error)
-    return WidenerError(f"The job failed on Ray ({cause}). Run it again to go on.")

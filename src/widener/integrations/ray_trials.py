@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from widener.errors import WidenerError
-from widener.integrations.ray import connected, failure
+from widener.integrations.ray_session import connected, failure
 from widener.studies.study import Outcome
 from widener.studies.trial import Bench, Trial
 
