@@ -1,17 +1,23 @@
+import email
 import gzip
 import json
 import os
 import sys
+from email.policy import default
 
+import openpyxl
 import pytest
 
 from tests.helpers import jsonl, parsed
+from tests.paperwork import mail, workbook, xlsx
 from tests.redaction.listed import Listed, marked
 from widener import InputError, UsageError, WidenerError, WidenerWarning
+from widener.files.options import ReadOptions
 from widener.redaction import forms, reading_back
-from widener.redaction.copies import masked_copy, read_original
+from widener.redaction.copies import copy_of
 from widener.redaction.finding import Finder
 from widener.redaction.job import redact_files
+from widener.redaction.originals import Original
 from widener.redaction.plan import Plan, Policy
 
 TAGGER = Listed("Odo Varnick", "Ilsa Brenmark", "Renée Dalquist")
@@ -81,6 +87,7 @@ def test_a_file_that_cannot_be_masked_is_left_out_and_the_others_are_not(file, t
         ),
         ("a.csv", "name,mail\nOdo Varnick,a@example.org", "name,mail\n[PER],[EMAIL]"),
         ("a.csv", "Odo Varnick,1\nVarnick,2,extra\n", "[PER],1\n[PER],2,extra\n"),
+        ("a.csv", "who,odo_id\nOdo Varnick,1\n", "who,[PER]_id\n[PER],1\n"),
         ("a.tsv", 'who\tnote\nOdo Varnick\t5" nail\n', 'who\tnote\n[PER]\t5" nail\n'),
         (
             "a.json",
@@ -100,6 +107,21 @@ def test_tables_and_json_change_only_where_they_are_masked(file, tmp_path, name,
     run(name, output=f"masked.{name}")
     assert (tmp_path / "out" / name).read_bytes() == expected.encode()
     assert (tmp_path / f"masked.{name}").read_bytes() == expected.encode()
+
+
+def test_a_workbook_and_an_attached_table_share_the_run_s_names(file, tmp_path):
+    file(
+        "in/a.xlsx",
+        xlsx(workbook(Clients=[["first_name", "n"], ["Winter", 1], ["Odo Varnick", 2]])),
+    )
+    file("in/b.eml", bytes(mail("Hope Winter", attachments=[("varnick.csv", b"who\nVarnick\n")])))
+    redact_files("in", output="out", tagger=Listed("Odo Varnick", "Hope Winter"), key="key")
+    rows = list(openpyxl.load_workbook("out/a.xlsx").active.values)
+    assert rows == [("first_name", "n"), ("[PER-1]", 1), ("[PER-2]", 2)]
+    message = email.message_from_bytes((tmp_path / "out/b.eml").read_bytes(), policy=default)
+    (attached,) = message.iter_attachments()
+    assert attached.get_filename() == "[PER-2].csv"
+    assert attached.get_payload(decode=True).split() == [b"who", b"[PER-2]"]
 
 
 def test_the_cells_of_a_row_share_their_numbers(file, tmp_path):
@@ -202,9 +224,10 @@ def test_a_full_name_is_looked_for_in_the_markup_too():
 
 
 def test_a_copy_can_be_made_in_memory(tmp_path):
-    data = b"who,n\nOdo Varnick,1\n"
-    documents = list(Finder(TAGGER).find(read_original("varnick.csv", data)))
-    copy = masked_copy("varnick.csv", data, documents, Plan(documents, Policy()))
+    original = Original("varnick.csv", ReadOptions(), data=b"who,n\nOdo Varnick,1\n")
+    original.read()
+    original.documents = list(Finder(TAGGER).find(original.documents))
+    copy = copy_of(original, Plan(original.documents, Policy()))
     assert (copy.name, copy.data) == ("PER.csv", b"who,n\n[PER],1\n")
     assert not tree(tmp_path)
 

@@ -1,13 +1,10 @@
 """The masked copy of one file, made and checked in memory."""
 
 import gzip
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
-from widener.document import Document
 from widener.errors import UsageError, collecting_warnings
-from widener.files.options import ReadOptions
 from widener.files.source import Source
 from widener.redaction import reading_back, writers
 from widener.redaction.file_names import masked_name, split_name
@@ -22,18 +19,6 @@ class Copy:
     name: str  # masked, with no folder
     data: bytes
     unread: list[str]  # a line for each picture, scan or object
-
-
-def read_original(name: str, data: bytes) -> list[Document]:
-    """Every text that a masked copy of these bytes will hold."""
-    original = Original(name, ReadOptions(), data=data)
-    original.read()
-    return original.documents
-
-
-def masked_copy(name: str, data: bytes, documents: Sequence[Document], plan: Plan) -> Copy:
-    """`documents` are those of `read_original`, with entities, as the plan was given them."""
-    return copy_of(Original(name, ReadOptions(), data=data, documents=list(documents)), plan)
 
 
 def copy_of(original: Original, plan: Plan, called: str | None = None) -> Copy:

@@ -93,7 +93,7 @@ def _in_cell(cell: Document, answer: Document) -> Iterator[Entity]:
     for entity in answer.spans:
         start, end = max(entity.start - shift, 0), entity.end - shift
         kind, text = kind_of(entity.label), cell.text[start:end]
-        if "heading" in cell.meta and not (kind == "PER" or (kind == "ORG" and " " in text)):
+        if cell.meta.get("heading") and not (kind == "PER" or (kind == "ORG" and " " in text)):
             continue
         if end > 0 and (entity.score is None or entity.score >= SURE):
             yield replace(entity, start=start, end=end, text=text)

@@ -167,6 +167,8 @@ def _judge(name: _Name, text: str, hit: Hit, in_code: bool) -> tuple[bool, str |
         return False, word if name.person and not name.is_word else None
     if not ordinary or len(name.words) > 1 or (_in_sentence(text, hit) and not said.isupper()):
         return True, None
+    if said == text:  # a cell
+        return True, word
     # Any word may have a capital here.
     after = _NEXT_WORD.match(text, hit.end)
     verb = _SUBJECT.match(text, 0, hit.start) or (after and after[1].lower() in OBJECTS)

@@ -62,7 +62,12 @@ class Plan:
         )
 
         chosen = [self._chosen(document) for document in self._documents]
-        known = (Mask(0, 0, e.label, one, person=e.person) for e in entries for one in e.variants)
+        known = (
+            Mask(0, 0, entry.label, one, person=entry.person)
+            for entry in entries
+            for one in entry.variants
+            if policy.chooses(entry.label)
+        )
         self._known = KnownNames(
             chain.from_iterable([*chosen, known]),
             (document.text for document in self._documents),
@@ -103,11 +108,11 @@ class Plan:
         entities = document.spans
         masks = [Mask.over(entity) for entity in entities if self.policy.chooses(entity.label)]
         if is_reviewed(document):
-            given = document.meta.get("kept")
-            kept = {str(list(one)) for one in given or () if isinstance(one, list | tuple)}
+            kept = document.meta.get("kept")
+            kept = kept if isinstance(kept, list) else []
             chosen: list[Mask] = []
             for mask in masks:
-                spared = str([mask.start, mask.end]) in kept
+                spared = [mask.start, mask.end] in kept
                 (self._spared[id(document)] if spared else chosen).append(replace(mask, doubt=None))
             return chosen
         # A client from a list of terms is a person too, if the model says so.
@@ -132,7 +137,9 @@ class Plan:
         mentions: list[Mask] = []
         left: list[Mask] = []
         for mask, masked in self._known.mentions(text):
-            if self.policy.chooses(mask.label) and not (mask.doubt and "heading" in document.meta):
+            if mask.doubt and document.meta.get("heading"):  # programs depend on a column's name
+                masked = False
+            if self.policy.chooses(mask.label):
                 (mentions if masked else left).append(mask)
         sure = {(mask.start, mask.end) for mask in mentions if not mask.doubt}
         own = [
