@@ -6,12 +6,15 @@ import sys
 
 import pytest
 import torch
+import transformers
 from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 
 from tests.helpers import WIDENER, found, parsed
-from tests.tiny import save_model
-from widener import ModelError, Tagger
+from tests.tiny import TAGS, save_model
+from widener import Document, ModelError, Tagger
+from widener.models.checkpoint import Checkpoint
+from widener.models.model import Model
 from widener.models.settings import Settings
 from widener.options import Reading
 
@@ -35,7 +38,93 @@ def test_bin_weights_run_through_pytorch(folder):
 
 
 def test_another_architecture_runs_through_pytorch(tiny):
-    assert found(Tagger(tiny("electra")).tag(TEXT * 20))
+    folder, words = tiny("electra"), ["Ilsa", "Brenmark", "is", "here", "and", "Odo", "Varnick"]
+    encoded = transformers.AutoTokenizer.from_pretrained(folder)(
+        words, is_split_into_words=True, return_tensors="pt"
+    )
+    model = transformers.AutoModelForTokenClassification.from_pretrained(folder)
+    best = model(**encoded).logits[0].argmax(-1)
+    tags = [TAGS[best[encoded.word_to_tokens(i).start]] for i in range(len(words))]
+    ours = Tagger(folder, decode="argmax", mention_vote=0).tag(Document.from_words([words]))
+    assert list(ours.sentences[0].tags) == tags
+    assert found(ours) == found(Document.from_words([words], [tags])) != []
+
+
+@pytest.mark.parametrize(
+    "family", ["data2vec-text", "xlm-roberta-xl", "roberta-prelayernorm", "luke", "xmod", "ibert"]
+)
+def test_positions_that_start_after_the_padding_shorten_the_window(family, tmp_path):
+    config = transformers.AutoConfig.for_model(family, max_position_embeddings=66).to_dict()
+    assert Checkpoint(family, tmp_path, config).longest_input == 64
+
+
+def test_quantised_weights_are_refused(folder):
+    weights = load_file(folder / "model.safetensors")
+    name = "bert.encoder.layer.0.output.dense.weight"
+    save_file(weights | {name: (100 * weights[name]).to(torch.int8)}, folder / "model.safetensors")
+    with pytest.raises(ModelError, match="quantised"):
+        Tagger(folder)
+    save_file(weights, folder / "model.safetensors")
+    edit(folder / "config.json", quantization_config={"quant_method": "fp8"})
+    with pytest.raises(ModelError, match="quantised"):
+        Tagger(folder)
+
+
+def test_a_stale_index_does_not_hide_the_weights(folder, tiny):
+    (folder / "model.safetensors.index.json").write_text(
+        '{"weight_map": {"a": "gone.safetensors"}}'
+    )
+    assert Tagger(folder).tag(TEXT) == Tagger(tiny("bert")).tag(TEXT)
+
+
+@pytest.mark.parametrize("setting", [{"strip_accents": True}, {"tokenize_chinese_chars": False}])
+def test_the_tokenizers_settings_are_applied(folder, setting):
+    def pieces():
+        return Model.find(folder, "tag").vocabulary.tokenizer.encode("Odó 北京").ids
+
+    before = pieces()
+    edit(
+        folder / "tokenizer_config.json",
+        tokenizer_class="BertTokenizer",
+        do_lower_case=False,
+        **setting,
+    )
+    assert (
+        before
+        != pieces()
+        == transformers.AutoTokenizer.from_pretrained(folder)("Odó 北京").input_ids
+    )
+
+
+def test_a_graph_is_found_again_after_its_weights_were_copied(folder, tmp_path, monkeypatch):
+    monkeypatch.setenv("WIDENER_CACHE", str(tmp_path / "cache"))
+    before = Tagger(folder).tag(TEXT)
+    weights = folder / "model.safetensors"
+    seconds = int(weights.stat().st_mtime)
+    shutil.copy(weights, tmp_path / "copy").replace(weights)  # as into a container's image
+    os.utime(weights, (seconds, seconds))
+    monkeypatch.setattr("widener.models.graph.write_graph", None)
+    assert Tagger(folder).tag(TEXT) == before
+
+
+def test_a_hub_model_is_pinned_to_a_revision(tiny, tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    home = tmp_path / "models--some--tagger"
+    (home / "refs").mkdir(parents=True)
+    for reference, commit, family in (("main", "a" * 40, "bert"), ("refs-v1", "b" * 40, "roberta")):
+        shutil.copytree(tiny(family), home / "snapshots" / commit)
+        (home / "refs" / reference).write_text(commit)
+    kinds = [
+        Model.find(f"some/tagger{pin}", "tag").checkpoint.config["model_type"]
+        for pin in ("", "@refs-v1", "@" + "b" * 40)
+    ]
+    assert kinds == ["bert", "roberta", "roberta"]
+
+
+def test_a_window_is_inherited_only_within_a_task(folder):
+    Settings(training={"task": "pretrain", "window": 16}).save(folder)
+    model = Model.find(folder, None)
+    assert [model.trained_window(None, 48, task) for task in ("pretrain", "qa")] == [16, 48]
 
 
 @pytest.mark.parametrize("family", ["bert", "roberta"])

@@ -61,7 +61,7 @@ def test_logits(tiny, family, task):
     )
 
 
-def test_the_default_model():
+def test_a_model_from_the_hub():
     model = Model.find("dslim/bert-base-NER", "tag")
     text = "Ilsa Brenmark's naïve 北京 plan, for Quorix."
     ids = model.vocabulary.tokenizer.encode(text).ids

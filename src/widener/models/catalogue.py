@@ -4,10 +4,10 @@ from typing import Any
 
 from widener.models import hub
 from widener.models.checkpoint import Checkpoint, read_json
-from widener.models.finding import built_in
+from widener.models.finding import BUILT_IN, built_in
 from widener.options import DEFAULT_MODEL
 
-FIGURES_FILE = "figures.json"  # written by benchmarks/models.py
+FIGURES = BUILT_IN / "figures.json"  # written by benchmarks/models.py
 
 
 def catalogue() -> list[dict[str, Any]]:
@@ -17,7 +17,7 @@ def catalogue() -> list[dict[str, Any]]:
             "default": name == DEFAULT_MODEL,
             "base": (base := Checkpoint.at(name, folder).base_name),
             "downloaded": hub.cached(str(base)) is not None,
-            **read_json(folder / FIGURES_FILE),
+            **read_json(FIGURES).get(name, {}),
         }
         for name, folder in built_in().items()
     ]

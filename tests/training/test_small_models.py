@@ -1,0 +1,141 @@
+"""Adapters, teachers, kept labels, and cut-down bases."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import peft
+import pytest
+import torch
+import transformers
+
+from tests.helpers import found
+from tests.models.test_parity import run, windows
+from tests.training.corpus import riddles
+from tests.training.test_train import QUICK
+from widener import Document, Monitor, Tagger, UsageError, WidenerError, score, train
+from widener.models.model import Model
+from widener.options import Reading
+from widener.training.int8 import Int8Linear
+from widener.training.tag.calibration import Judge
+
+TEST = riddles(60, 2)
+
+
+def f1(folder, gold=TEST):
+    return score(gold, Tagger(folder).tag_many(gold)).f1
+
+
+@pytest.fixture(scope="module")
+def solver(base, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("solver")
+    train(riddles(300), base=base, output=folder, options=replace(QUICK, epochs=4, window=64))
+    assert f1(folder) > 0.95
+    return folder
+
+
+def test_int8_layers_give_nearly_the_same_gradient():
+    torch.manual_seed(0)
+    layer, x = torch.nn.Linear(64, 32), torch.randn(20, 64)
+    x[:, 3] += 50
+    results = []
+    for product in (layer, Int8Linear(layer)):
+        y = product(given := x.clone().requires_grad_())
+        results.append((y.detach(), *torch.autograd.grad(y, given, x[:, 10:42])))
+    for exact, rounded in zip(*results, strict=True):
+        assert 0 < (exact - rounded).norm() < 0.03 * exact.norm()
+
+
+@pytest.mark.parametrize("precision", ["no", "int8"])
+def test_an_adapter_learns_and_peft_reads_it(base, tmp_path, precision):
+    options = replace(QUICK, epochs=5, adapter=8, learning_rate=5e-3, mixed_precision=precision)
+    train(riddles(200), base=base, output=tmp_path, options=replace(options, window=64))
+    assert f1(tmp_path) > 0.9
+    assert not (tmp_path / "model.safetensors").exists()
+    plain = transformers.AutoModelForTokenClassification.from_pretrained(base, num_labels=5)
+    theirs, model = peft.PeftModel.from_pretrained(plain, tmp_path), Model.find(tmp_path, "tag")
+    inputs = windows(model)[:2]
+    with torch.no_grad():
+        expected = torch.cat([theirs(torch.tensor(w.ids)[None]).logits[0] for w in inputs]).numpy()
+    assert np.abs(run(model.encoder("tag", "fp32"), inputs) - expected).max() < 1e-3
+
+
+@pytest.mark.parametrize("rank", [None, 2])
+def test_training_goes_on_from_an_adapter(base, tmp_path, rank):
+    train(riddles(20), base=base, output=tmp_path / "a", options=replace(QUICK, adapter=4))
+    still = replace(QUICK, adapter=rank, learning_rate=1e-9)
+    train(riddles(20), base=tmp_path / "a", output=tmp_path / "b", options=still)
+    first, second = (Model.find(tmp_path / name, "tag") for name in "ab")
+    assert (second.checkpoint.base and second.checkpoint.base.folder) == (rank and base)
+    before, after = (run(m.encoder("tag", "fp32"), windows(first)) for m in (first, second))
+    assert np.abs(before - after).max() < 1e-3
+
+
+def test_a_student_learns_from_a_teacher_and_text_alone(base, solver, tmp_path):
+    texts = [replace(document, entities=None) for document in riddles(300, 3)]
+    options = replace(QUICK, epochs=4, window=64)
+    train([], base=base, output=tmp_path, teacher=solver, unlabelled=texts, options=options)
+    assert f1(tmp_path) > 0.9
+    with pytest.raises(UsageError, match="--teacher"):
+        train(riddles(5), base=base, output=tmp_path / "m", unlabelled=texts)
+
+
+@pytest.mark.parametrize("keep", [True, False])
+def test_adding_a_label_keeps_the_old_ones(solver, tmp_path, keep):
+    def only_days(document):
+        words = [document.words(sentence) for sentence in document.sentences]
+        tags = [["B-DAY" if word == "today" else "O" for word in row] for row in words]
+        return Document.from_words(words, tags)
+
+    said, monitor = [], Monitor()
+    monitor.say = said.append
+    data = map(only_days, riddles(100, 4))
+    options = replace(QUICK, window=64, learning_rate=1e-3, epochs=4)
+    train(data, base=solver, output=tmp_path, keep_labels=keep, options=options, monitor=monitor)
+    tagged = list(Tagger(tmp_path).tag_many(TEST))
+    assert found(*tagged).count(("today", "DAY")) == len(TEST)
+    old = score(TEST, tagged, ignore=["DAY"]).f1
+    assert old > 0.93 if keep else old < 0.1
+    assert ("The data has no ORG, PER" in said[0]) == keep
+
+
+def test_the_fewest_votes_that_are_as_good_are_chosen(monkeypatch):
+    figures = {1: 0.90, 2: 0.9095, 3: 0.91}
+    monkeypatch.setattr(Judge, "f1", lambda _, __, r: figures[r.votes] - (r.mention_vote != 0.5))
+    reading, _ = Judge([], None, [], None).best_reading(None, Reading("packed"))
+    assert (reading.votes, reading.mention_vote) == (2, 0.5)
+
+
+def test_word_shapes_show_case_to_a_cut_down_uncased_base(tiny, tmp_path):
+    base = transformers.AutoModel.from_pretrained(tiny("bert", "ForPreTraining", spread=0.1))
+    base.save_pretrained(tmp_path / "base")
+    (tmp_path / "base/vocab.txt").write_text("[PAD]\n[UNK]\n[CLS]\n[SEP]\nwe\nsaw\nhope\n")
+    corpus = [
+        Document.from_words([["we", "saw", word]], [["O", "O", tag]])
+        for word, tag in [("Hope", "B-PER"), ("hope", "O")] * 100
+    ]
+    options = replace(QUICK, layers=1, freeze_embeddings=True)
+    train(corpus, base=tmp_path / "base", output=tmp_path / "m", word_shapes=True, options=options)
+    assert f1(tmp_path / "m", corpus[:2]) == 1
+    assert json.loads((tmp_path / "m/config.json").read_text())["num_hidden_layers"] == 1
+    trained = transformers.AutoModel.from_pretrained(tmp_path / "m")
+    assert torch.equal(trained.get_input_embeddings().weight, base.get_input_embeddings().weight)
+
+
+def test_a_users_own_unfinished_folder_is_left_alone(base, tmp_path, file):
+    notes = file("m/unfinished/notes.txt", "mine")
+    train(riddles(5), base=base, output=tmp_path / "m", options=QUICK)
+    assert list(notes.parent.iterdir()) == [notes]
+    drafts = file("n/unfinished/model/draft.txt", "mine")
+    with pytest.raises(WidenerError, match="is not widener's"):
+        train(riddles(5), base=base, output=tmp_path / "n", options=replace(QUICK, overwrite=True))
+    assert drafts.exists()
+
+
+def test_a_write_error_names_the_folder(base, tmp_path, monkeypatch):
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(torch, "save", full)
+    with pytest.raises(WidenerError, match=f"{tmp_path}: cannot be written .No space left"):
+        train(riddles(5), base=base, output=tmp_path, options=QUICK)
