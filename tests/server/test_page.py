@@ -212,7 +212,27 @@ def test_a_change_that_the_server_never_saw_is_not_shown(page):
     page.get_by_label("LOC 1").click()
     expect(page.get_by_role("alert")).to_contain_text("did not answer")
     expect(page.get_by_label("LOC 1")).to_be_checked()
-    assert masked(page) == ["Odo Varnick", "Paris"]
+    page.locator("mark", has_text="Paris").click()
+    with page.expect_event("requestfailed"):
+        press(page, "Keep visible")
+    expect(page.locator("mark.masked")).to_have_text(["Odo Varnick", "Paris"])
+
+
+def test_decisions_show_before_the_server_answers_and_are_undone_singly(page):
+    paste(page, "Ilsa Brenmark, Odo Varnick and Corwin Ashgrove left Paris.")
+    says(page, "Added")
+    held = []
+    page.route("**/outcome", lambda route: held.append(route), times=1)
+    for name in ("Ilsa", "Odo", "Corwin"):
+        page.locator("mark", has_text=name).click()
+        press(page, "Keep visible")
+        expect(page.locator("mark.kept", has_text=name)).to_be_visible()
+    held[0].continue_()
+    says(page, "Kept “Corwin")
+    assert masked(page) == ["Paris"]
+    press(page, "Undo")
+    says(page, "Undone")
+    assert masked(page) == ["Corwin Ashgrove", "Paris"]
 
 
 def test_a_wrong_key_is_called_wrong(page):

@@ -2,7 +2,7 @@
 
 import { $, offer, plural } from "./dom.js";
 import { facts, selected } from "./marks.js";
-import { decide, inTurn, review } from "./review.js";
+import { change, decide, deciding, inTurn, review } from "./review.js";
 import { reveal, spanOf, turnTo } from "./sheet.js";
 
 const GAP = 8;
@@ -39,6 +39,7 @@ export async function editSpan(span) {
   const reach = `${plural(mentions.length, "mention")} in ${plural(new Set(mentions.map((one) => one.file)).size, "file")}`;
   const also = spellings.length > 1 ? `: ${spellings.slice(0, 8).join(", ")}${spellings.length > 8 ? ", …" : ""}` : "";
   const status = await open(span, facts(span), `Everywhere${whole ? "" : " it is in doubt"} (${reach})${also}`, reveal(span));
+  reveal(span); // its mark may have been drawn anew meanwhile
   if (!status) return;
   const [everywhere, label] = [$("everywhere").checked, $("editor-label").value];
   const chosen = everywhere ? mentions : [span];
@@ -48,7 +49,7 @@ export async function editSpan(span) {
   if (decision.phrase || label !== span.label) decision.label = label;
   const name = `“${short(span.text)}”`;
   const done = { masked: `Masked ${name} as ${label}`, kept: `Kept ${name} visible`, removed: `Marked ${name} as not a name` };
-  inTurn(() => decide(`${done[status]}, in ${plural(chosen.length, "place")}`, decision));
+  decide(`${done[status]}, in ${plural(chosen.length, "place")}`, decision);
 }
 
 export async function editSelection() {
@@ -60,7 +61,7 @@ export async function editSelection() {
   const decision = { status: "masked", label, selection: placeOf(selection), phrase: $("everywhere").checked ? text : null };
   getSelection().removeAllRanges();
   inTurn(async () => {
-    await decide(`Masked “${short(text)}” as ${label}`, decision);
+    await change(`Masked “${short(text)}” as ${label}`, deciding(decision));
     turnTo(key, start);
   });
 }

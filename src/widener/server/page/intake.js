@@ -49,7 +49,7 @@ function add(blobs, pasted = false) {
     }
     if (!added.length) return say("Nothing was added.");
     const what = `Added ${added.length > 1 ? plural(added.length, "file") : added[0].name}`;
-    await change(what, { files: withCorrections([...review.state.files, ...added]) });
+    await change(what, ({ files }) => ({ files: withCorrections([...files, ...added]) }));
     if (pasted && (await blobs[0].text()) === $("text").value) $("text").value = ""; // it is safe in the review
     $("intake").open = $("text").value !== "" || added.length < blobs.length;
     turnTo(added[0].texts[0].key);

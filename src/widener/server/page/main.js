@@ -32,19 +32,19 @@ review.onChange = () => {
 for (const control of [$("filters"), $("numbered")]) {
   control.addEventListener("change", () => {
     const options = { ...filters.choice, numbered: $("numbered").checked };
-    inTurn(() => change("Changed what is masked", options));
+    inTurn(() => change("Changed what is masked", () => options));
   });
 }
 
 $("close").addEventListener("click", () => {
   const { name, texts } = openFile();
-  inTurn(() => change(`Closed ${name}`, { files: review.state.files.filter((file) => file.texts !== texts) }));
+  inTurn(() => change(`Closed ${name}`, ({ files }) => ({ files: files.filter((file) => file.texts !== texts) })));
 });
 $("undo").addEventListener("click", undo);
 $("redo").addEventListener("click", redo);
 
 const SHORT_CUTS = {
-  "n": () => inTurn(() => {}).then(checkNext), // once the last decision is in
+  "n": checkNext,
   "m": editSelection,
   "/": () => $("phrase").focus(),
   "Control+z": undo,

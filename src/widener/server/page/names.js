@@ -3,7 +3,7 @@
 import { $, element, fill, offer, plural } from "./dom.js";
 import { editSpan } from "./editor.js";
 import { say } from "./messages.js";
-import { decide, inTurn, review, standIn } from "./review.js";
+import { change, deciding, inTurn, review, standIn } from "./review.js";
 import { spanOf, turnTo } from "./sheet.js";
 
 const HEADINGS = { open: "Not masked, but may be names", masked: "Masked", kept: "Kept visible", removed: "Not names" };
@@ -68,8 +68,8 @@ $("add").addEventListener("submit", (event) => {
   inTurn(async () => {
     const identify = (span) => [span.key, span.start, span.end, span.label, span.status].join();
     const before = new Set(review.spans.map(identify));
-    await decide(`Masked “${phrase}” as ${label}`, { status: "masked", label, phrase });
-    const added = review.spans.filter((span) => span.status === "masked" && !before.has(identify(span)));
+    const after = await change(`Masked “${phrase}” as ${label}`, deciding({ status: "masked", label, phrase }));
+    const added = after.filter((span) => span.status === "masked" && !before.has(identify(span)));
     if (!added.length) return say(`Nothing new was masked: “${phrase}” is masked already, or is not in these files.`);
     say(`Masked “${phrase}” as ${label}, in ${plural(added.length, "place")}.`);
     $("phrase").value = "";

@@ -111,6 +111,7 @@ def _span(verdict: Verdict, stand_in: str | None, page: int | None) -> dict[str,
     shown = ("start", "end", "label", "text", "score", "found_by", "doubt", "status")
     return {name: getattr(verdict, name) for name in shown} | {
         "name": stand_in or f"{verdict.status} {verdict.identity}",
+        "stand_in": stand_in,
         "page": page,
     }
 
