@@ -94,6 +94,8 @@ def test_inside_a_document(text, expected):
         ('"Lender" means [Velmora Bank plc|ORG]. The [Lender]', "aa"),
         ('[Quorix|ORG] ("Seller") and [Ilsa Brenmark] ("Buyer"): [Buyer], [Seller]', "abba"),
         ('[Quorix|ORG] and [Ilsa Brenmark] (together the "Owners"): [Owners]', "abc"),
+        ('[Quorix|ORG], [LLC|ORG], a Delaware firm ( " Seller " ); [Seller|ORG]', "aba"),
+        ('[Quorix|ORG] represented by Mr [Varnick] ("Seller"); [Seller]', "abc"),
         ('the deal with [Quorix|ORG] (the "Agreement"). The [Agreement|MISC]', "ab"),
         ('[Quorix|ORG] ("Seller"); [Velmora Bank|ORG] ("Seller"); [Seller|ORG]', "abc"),
     ],
@@ -110,6 +112,10 @@ def test_a_defined_term_holds_only_in_its_document():
 def test_a_document_decides_a_surname_that_the_collection_cannot():
     texts = ("[Ilsa Brenmark] [Brenmark]", "[Tomas Brenmark] [Brenmark]", "[Brenmark]")
     assert groups(*texts, "[Mr Brenmark] [Brenmark]") == "aa bb c bb"
+
+
+def test_a_common_first_name_alone_holds_only_in_its_document():
+    assert groups("[George Penhale] [George]", "[George]") == "aa b"
 
 
 def test_a_listed_name_is_grouped_as_the_model_read_it():

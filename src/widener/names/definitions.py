@@ -9,7 +9,7 @@ from widener.document import Entity, Span
 from widener.names.words import spelling, without_possessive
 from widener.rules.terms import TermFinder
 
-_TERM = r"[\"\u201c\u2018'](?:[Tt]he\s)?(?P<term>\p{Lu}[\w\s&.-]{0,40}?),?[\"\u201d\u2019']"
+_TERM = r"[\"\u201c\u2018'] ?(?:[Tt]he\s)?(?P<term>\p{Lu}[\w\s&.-]{0,40}?),? ?[\"\u201d\u2019']"
 _LEAD = (
     r"(?i:(?:the|hereinafter|hereafter|herein|referred|to|as|called|known|also|or|in|such|capacity)"
     r"[\s,:]{1,4}){0,8}"
@@ -21,9 +21,11 @@ _DEFINITION = regex.compile(
 _MEANS = regex.compile(rf"{_TERM}\s(?:means|shall\smean|refers\sto)\s(?:the\s)?")
 # What may stand between a party and its term: ", a company registered in Leeds".
 _DESCRIPTION = regex.compile(
-    r"(?i)\.?(?:,?\s++(?:an?|of|whose|having|with|as|incorporated|registered|residing|born)\s"
+    r"(?i)(?: ?,\s(?:LLC|Inc|Ltd|L\.?P|N\.?A)\b)?[ .]{0,3}"
+    r"(?:,?\s++(?:an?|of|whose|having|with|as|incorporated|registered|residing|born)\s"
     r"|\s*+\((?:company|registered|no)\b)"
 )
+_AGENT = regex.compile(r"(?ri)\b(?:represented|acting)\s(?:by|through)\s(?:\w{2,3}\.?\s)?")
 _CLAUSE_END = regex.compile(r"(?r);|\n\s*\n|(?<=\p{Ll}{4}|\d)\.\s+(?=\p{Lu})")
 _NOT_PARTIES = regex.compile(
     r"(?i)\b(?:agreement|contract|lease|deed|date|term|period|price|fee|share|property|premise"
@@ -96,8 +98,10 @@ def _definitions(
                     yield acronym, i, match.span()
             continue
         described = [i for i in before if _DESCRIPTION.match(text, entities[i].end)]
-        for i in [i for i in described + beside if parties[i]][:1]:
-            yield from ((term, i, match.span()) for term in match.captures("term"))
+        for i in described + beside:
+            if parties[i] and not _AGENT.match(text, since, starts[i]):
+                yield from ((term, i, match.span()) for term in match.captures("term"))
+                break
     for match in _MEANS.finditer(text) if "mean" in text or "refers" in text else ():
         i = bisect_left(starts, match.end())
         if starts[i : i + 1] == [match.end()] and parties[i]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from widener.document import Document, Entity
@@ -17,6 +18,7 @@ _KINDS |= dict.fromkeys(["ORG", "ORGANIZATION", "ORGANISATION", "COMPANY", "CORP
 Form = tuple[str, Any]  # a kind, and a Person, a Thing or a value
 
 
+@lru_cache
 def kind_of(label: str) -> str:
     """PER for any label of people, ORG for any of organisations, and else the label."""
     return _KINDS.get(label.upper(), label)

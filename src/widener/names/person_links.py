@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from itertools import islice
 
-from widener.names.first_names import FULL_FORMS
+from widener.names.first_names import FULL_FORMS, GENDERS
 from widener.names.people import Person
 
 _EXCLUSIVE = {"mr", "sir", "lord", "master", "mrs", "miss", "lady"}  # Miss Elliot is not Mrs Elliot
@@ -86,9 +86,12 @@ class _People:
         """Where to look, and for what. The first search that finds anyone decides."""
         given, surname = name.given, name.surname
         if not given:
-            formal = name.titles & _BEFORE_SURNAMES
-            yield [("last", surname), *([] if formal else [("first", surname)])], name
-            if self._nearby and not formal:
+            # Another document's George is seldom this one's George Bush.
+            surname_only = name.titles & _BEFORE_SURNAMES or (
+                surname in GENDERS and not self._nearby
+            )
+            yield [("last", surname), *([] if surname_only else [("first", surname)])], name
+            if self._nearby and not surname_only:
                 yield [("first", full) for full in FULL_FORMS.get(surname, ())], name
             return
         yield [("whole", *given, surname)], name

@@ -1,6 +1,7 @@
 """A name's words, without what differs between spellings of it."""
 
 import unicodedata
+from functools import lru_cache
 
 import regex
 
@@ -13,6 +14,7 @@ _ACCENT = regex.compile(r"(?<=[\p{Latin}\p{Greek}])\p{Mn}++")  # in other script
 _STROKED = str.maketrans("øłđ\u0131", "oldi")
 
 
+@lru_cache(maxsize=1 << 14)
 def spelling(text: str) -> str:
     """A mention on one line, as it is shown."""
     return " ".join(plain(_WRAPPED_AT_HYPHEN.sub("", _HYPHENATION.sub("", text))).split())
