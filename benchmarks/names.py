@@ -9,7 +9,7 @@ from math import comb
 from pathlib import Path
 
 from benchmarks.common import CORPORA, heading, row
-from widener import Document, Entity
+from widener import Document, Entity, index
 from widener.names.grouping import group
 
 
@@ -90,10 +90,8 @@ def invented(n_mentions: int, per_document: int = 50):
         yield Document("".join(sentences), f"{i}.txt", tuple(entities))
 
 
-def growth() -> None:
-    from widener.names.index import index
-
-    for n_mentions in (100_000, 1_000_000):
+def growth(fewest: str = "100000") -> None:
+    for n_mentions in (int(fewest), 10 * int(fewest)):
         documents = list(invented(n_mentions))
         began = time.process_time()
         names = index(documents).names

@@ -31,6 +31,8 @@ FOUND = {
         "020 7946 0555",
         "020\u00a07946\u00a00555",
         "02079460555",
+        "07700900123",
+        "123-456-7890",
         "07700 900123",
         "(02) 5550 1234",
         "01 99 00 12 34",
@@ -89,6 +91,8 @@ FOUND = {
     "ADDRESS": [
         "14 Larkspur Road",
         "14 larkspur road",
+        "14 larkspur road, wendlebury wb4 7qt",
+        "Rose Cottage, Mill Lane, Stenholt ST1 9ZZ",
         "14 Larkspur Road\nWendlebury WB4 7QT",
         "14 LARKSPUR ROAD,\r\nWENDLEBURY,\r\nWB4 7QT",
         "Flat 2, 88 Quarry Lane, Stenholt ST1 9ZZ",
@@ -143,6 +147,7 @@ def test_look_alikes_are_left(text):
     ("text", "values"),
     [
         ("Call me on 555 0147 today", ["555 0147"]),
+        ("Room 12 07700 900123", ["07700 900123"]),
         ("Tel: 2125550147", ["2125550147"]),
         ("passport no. X1234567, NHS number 943 476 5919", ["X1234567", "943 476 5919"]),
         ("020 7946 0555 020 7946 0999", ["020 7946 0555", "020 7946 0999"]),

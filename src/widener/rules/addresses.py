@@ -61,8 +61,11 @@ _FORMS = [
     rf"(?:{_UNIT}{_BREAK}){{0,2}}(?:"
     rf"{_NUMBER},?(?:{SPACE}|{GAP}(?=(?:{_NAME} ){{1,4}}(?i:{_STREETS})))"  # not a list of scores
     rf"(?!{_COURT})(?:{_NAME}{GAP}){{1,4}}{_STREET}{_COMPASS}{_REST}"
-    rf"|{_NUMBER} (?:{_LOWER_NAME} ){{1,2}}(?:street|road|avenue|lane)\b{_REST}"
+    rf"|{_NUMBER} (?:{_LOWER_NAME} ){{1,2}}(?:street|road|avenue|lane)\b"
+    rf"(?:(?:{_BREAK}{_LOWER_NAME}){{0,3}}{_BREAK}(?i:{_BRITISH_CODE})\b|{_REST})"
     rf"|{_NUMBER},? {_NAME}(?: {_NAME}){{0,3}}(?:{_BREAK}{_UNIT})?{_TO_CODE})",
+    rf"(?:(?:{_NAME} ){{1,2}}(?:House|Cottage|Farm|Lodge){_BREAK})?"
+    rf"(?:{_NAME} ){{1,3}}{_STREET}{_TO_CODE}",
     rf"{_NUMBER}(?: bis)?,? (?i:rue|avenue|boulevard|place|quai|chemin|impasse|allée)"
     rf"(?: {_FOREIGN_NAME}){{1,4}}{_REST}",
     rf"(?:\p{{Lu}}[\p{{L}}\-]{{2,30}}(?i:{_ENDINGS})|{_NAME} (?:Straße|Strasse|Str\.|Allee|Platz)"

@@ -13,7 +13,7 @@ _NUMBER = shape(
 )
 _EXTENSION = shape(rf"(?i),?{SPACE}?(?:x|ext\.?|extension){SPACE}?\d{{1,6}}\b")
 _RUNS_ON = shape(rf"{WORD}|[.:\-]\d|%")
-_FIGURE = shape(rf"\d{SPACE}")
+_FIGURES = shape(rf"(?r)\d{SPACE}\d{{1,6}}{SPACE}")
 _CUES = any_of(
     "tel telephone phone phoned ph mob mobile cell cellphone fax facsimile call called ring dial "
     "whatsapp hotline helpline landline telefon téléphone tél"
@@ -29,8 +29,9 @@ _NORTH_AMERICAN_SPACED = shape(r"(?:1\s)?\d{3}\s\d{3}\s\d{4}")
 _TRUNK = shape(
     rf"(?:\(0[1-9]\d{{0,3}}\){_JOINT}?|0[1-9]\d{{0,4}}{_JOINT})\d{{2,8}}(?:{_JOINT}\d{{2,6}}){{0,3}}"
 )
-_ELSEWHERE = shape(  # Brazil, Spain, and short numbers after a 0
+_ELSEWHERE = shape(  # Brazil, Spain, short numbers after a 0, and unassigned US and UK ones
     r"\([1-9]\d\) ?\d{4,5}[ \-]\d{4}|[6-9]\d\d(?: \d\d){3}|0[1-9]\d? (?:\d{6}|\d{3} \d{3,4})"
+    r"|(?:\(1\d\d\) ?|1\d\d-)\d{3}-\d{4}|07\d{9}"
 )
 _DATE = shape(r"\d\d?([./\-])\d\d?\1(?:19|20)\d\d\b|(?:19|20)\d\d(?:-\d\d-\d\d|-(?:19|20)\d\d)\b")
 
@@ -42,7 +43,7 @@ def find_phones(text: str) -> Iterator[Span]:
         if len(match[0]) < 7:
             continue
         cued = bool(_CUE.match(text, max(0, start - 40), start))
-        amid_figures = start > last_end + 2 and _FIGURE.match(text, start - 2)
+        amid_figures = start > last_end + 2 and _FIGURES.match(text, max(0, start - 9), start)
         best, surest = None, 1 if amid_figures else 0
         for end in reversed(match.ends("group")):  # other figures may follow the number
             extension = _EXTENSION.match(text, end)

@@ -40,16 +40,23 @@ def _spelt(tokens: Iterable[str]) -> str:
     return f" {' '.join(tokens)} "
 
 
+def _forms(term: str) -> list[str]:
+    if term.isascii() and term.replace(" ", "").isalnum():  # most are, and a list can be long
+        return [_spelt(term.lower().split())]
+    tokens = [_fold(token) for token in _MENDED_TOKEN.findall(term)]
+    shorter = tokens[:-1] if tokens[-1:] == ["."] else []  # Quorix Ltd. is also Quorix Ltd
+    return [_spelt(form) for form in (tokens, shorter) if form]
+
+
 class TermFinder:
     def __init__(self, terms: Mapping[str, Iterable[str]]) -> None:
         from ahocorasick_rs import AhoCorasick, Implementation
 
         labelled = {
-            (_spelt(map(_fold, tokens)), label): None
+            (form, label): None
             for label, own in terms.items()
             for term in own
-            for form in {term, term.removesuffix(".")}  # Quorix Ltd. is also Quorix Ltd
-            if (tokens := _MENDED_TOKEN.findall(form))
+            for form in _forms(term)
         }
         self._labels = [label for _, label in labelled]
         self._automaton = AhoCorasick(  # a DFA takes several times the memory, and longer to build
