@@ -1,3 +1,4 @@
+import random
 from dataclasses import replace
 
 import numpy as np
@@ -183,13 +184,22 @@ def test_an_emoji_is_no_part_of_a_name(emoji):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_a_long_document_is_read_in_stretches_with_the_same_result(monkeypatch, method):
-    document = Document("We saw Ilsa Brenmark here today. Odo was here. " * 40)
-    encoder = Table(Ilsa=[0, 0.6, 0, 0.4, 0], Brenmark=[0, 0, 1, 0, 0], Odo=[0.2, 0.8, 0, 0, 0])
-    whole = tag(document, encoder, method=method, window=32, mention_vote=0.5)
+    draw = random.Random(0)
+    document = Document.from_words(
+        draw.choices(["Ilsa", "a", "b", "c", "the"], k=draw.randint(1, 9)) for _ in range(150)
+    )
+    encoder = ByPlace(*(draw.uniform(0.1, 0.9) for _ in range(16)))
+    reading = {"method": method, "window": 32, "mention_vote": 0.5, "decode": "argmax"}
+    for name in ("mentions", "entities"):
+        monkeypatch.setattr(f"widener.context.{name}.REACH", 30)
+    whole = tag(document, encoder, **reading)
     monkeypatch.setattr("widener.engine._STRETCH_WORDS", 20)
     monkeypatch.setattr("widener.engine._REQUEST_PIECES", 50)
-    assert tag(document, encoder, method=method, window=32, mention_vote=0.5) == whole
-    assert len(whole.entities) == 80
+    monkeypatch.setattr("widener.context.entities._STRETCH_WORDS", 50)
+    stretched = tag(document, encoder, **reading)
+    assert stretched == whole
+    assert [one.tags for one in stretched.sentences] == [one.tags for one in whole.sentences]
+    assert len({entity.score for entity in whole.entities}) > 50
 
 
 def test_progress_can_stop_a_long_document_early():

@@ -39,27 +39,9 @@ class _Job(NamedTuple):
 
     def scores(self) -> Iterator[WordScores]:
         probabilities, majority = self.tally.close()
-        if len(self.documents) == 1:
-            yield WordScores(
-                self.documents[0],
-                self.spans,
-                self.sentence_starts,
-                probabilities,
-                self.tally.choices,
-                majority,
-            )
-            return
+        arrays = self.spans, self.sentence_starts, probabilities, self.tally.choices, majority
         for document, first, stop in zip(self.documents, [0, *self.ends], self.ends, strict=False):
-            starts = self.sentence_starts[first : stop + 1]
-            own = slice(starts[0], starts[-1])
-            yield WordScores(
-                document,
-                self.spans[own],
-                starts - starts[0],
-                probabilities[own],
-                self.tally.choices[own],
-                None if majority is None else majority[own],
-            )
+            yield WordScores(document, *arrays).part(first, stop)
 
 
 class _Request(NamedTuple):

@@ -10,13 +10,14 @@ import regex
 from numpy.typing import NDArray
 
 from widener.context.decoding import TagSet
-from widener.context.mentions import mention_vote
+from widener.context.mentions import REACH, mention_vote
 from widener.context.pieces import Floats, Ints
 from widener.context.words import WordScores
 from widener.document import Document, Entity, Sentence, trim
 from widener.options import Reading
 from widener.tags import WordSpan
 
+_STRETCH_WORDS = 20_000  # that are decided at once, which bounds the memory for it
 _EMOJI = regex.compile(r"[\p{Extended_Pictographic}\p{RI}\p{Emoji_Modifier}]\P{L}*|.\ufe0f?\u20e3")
 
 
@@ -27,24 +28,41 @@ def decide(
 
     A word that is likelier than `threshold` to be in an entity is in one.
     """
-    document = scores.document
-    evidence = probabilities = _with_mentions(scores.probabilities, scores, tagset, reading)
-    if scores.majority is not None:
-        evidence = _with_mentions(scores.majority, scores, tagset, reading)
-    tags = _decode(evidence, scores, tagset, reading)
-    entities = list(_entities(tags, probabilities, scores, tagset))
+    entities: list[Entity] = []
+    decoded = []
+    for own, near, words in _stretches(scores):
+        evidence = probabilities = _with_mentions(near.probabilities, near, tagset, reading)[words]
+        if near.majority is not None:
+            evidence = _with_mentions(near.majority, near, tagset, reading)[words]
+        decoded.append(tags := _decode(evidence, own, tagset, reading))
+        entities += _entities(tags, probabilities, own, tagset)
+        if threshold is not None:
+            entities += _doubtful(tagset.outside[tags], threshold, own, tagset, reading)
+    if threshold is not None:
+        entities.sort(key=lambda entity: entity.start)
     # Only argmax can give tags that say more than the entities do: illegal ones.
     keeps_tags = reading.decode == "argmax" and threshold is None
-    if threshold is not None:
-        entities += _doubtful(tagset.outside[tags], threshold, scores, tagset, reading)
-        entities.sort(key=lambda entity: entity.start)
     return replace(
-        document,
+        scores.document,
         entities=tuple(entities),
-        sentences=_sentences(scores, tags if keeps_tags else None, tagset),
+        sentences=_sentences(scores, np.concatenate(decoded) if keeps_tags else None, tagset),
         nested=(),
         partial=False,
     )
+
+
+def _stretches(scores: WordScores) -> Iterator[tuple[WordScores, WordScores, slice]]:
+    """Runs of sentences, each with all in the mention vote's reach, and its words among those."""
+    starts = scores.sentence_starts
+    if len(scores.spans) <= _STRETCH_WORDS:
+        yield scores, scores, slice(None)
+        return
+    edges = np.searchsorted(starts, range(0, starts[-1], _STRETCH_WORDS)).tolist()
+    for first, stop in pairwise(sorted({*edges, len(starts) - 1})):
+        low = max(int(np.searchsorted(starts, starts[first] - REACH, "right")) - 1, 0)
+        high = min(int(np.searchsorted(starts, starts[stop] + REACH)), len(starts) - 1)
+        words = slice(starts[first] - starts[low], starts[stop] - starts[low])
+        yield scores.part(first, stop), scores.part(low, high), words
 
 
 def _doubtful(

@@ -23,3 +23,18 @@ class WordScores:
     def words(self, chosen: Ints | slice = slice(None)) -> list[str]:
         text = self.document.text
         return [text[start:end] for start, end in self.spans[chosen].tolist()]
+
+    def part(self, first: int, stop: int) -> "WordScores":
+        """The scores of sentences `first` to `stop`."""
+        if (first, stop) == (0, len(self.sentence_starts) - 1):
+            return self
+        starts = self.sentence_starts[first : stop + 1]
+        own = slice(starts[0], starts[-1])
+        return WordScores(
+            self.document,
+            self.spans[own],
+            starts - starts[0],
+            self.probabilities[own],
+            self.choices[own],
+            None if self.majority is None else self.majority[own],
+        )
