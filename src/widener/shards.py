@@ -15,8 +15,9 @@ from widener.files.atomic import clear_stale, sole_writer, text_output
 from widener.files.json_values import to_json
 from widener.files.versions import check_format
 from widener.formats.corpus import Corpus
+from widener.formats.documents import FORMATS as DOCUMENTS
 from widener.formats.folders import JOB_FILE
-from widener.formats.registry import DOCUMENTS, by_extension
+from widener.formats.registry import by_extension
 from widener.models.checkpoint import read_json
 from widener.models.finding import EARLIER_DEFAULT, find_checkpoint
 from widener.options import ReadingOptions, keep_documents_apart, values

@@ -56,6 +56,13 @@ class TagSet:
             best[words] = self._best_path(np.log(probabilities[words] + 1e-30))
         return best
 
+    def joined(self, tags: Ints, sentence_starts: Ints) -> NDArray[np.bool_]:
+        """Whether each word continues the entity before it, and a last False for the end."""
+        joined = np.empty(len(tags) + 1, bool)
+        joined[1:-1] = self.continues[tags[:-1], tags[1:]]
+        joined[sentence_starts] = False
+        return joined
+
     def runs(self, tags: NDArray[np.integer], sentence_starts: Ints) -> list[WordSpan]:
         """The words of each entity. A tag of -1 is none."""
         runs: list[WordSpan] = []

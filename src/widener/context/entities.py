@@ -113,10 +113,9 @@ def _entities(tags: Ints, sureness: Floats, scores: WordScores, tagset: TagSet) 
     ):
         start, end = trim(text, spans.item(first, 0), spans.item(stop - 1, 1))
         if start < end:  # split input may have words that are all space
-            score = sum([sureness.item(i, tags.item(i)) for i in range(first, stop)]) / (
-                stop - first
-            )
-            yield Entity(start, end, label, text[start:end], round(score, 4), votes, agreement)
+            own = [sureness.item(i, tags.item(i)) for i in range(first, stop)]
+            score = round(sum(own) / len(own), 4)
+            yield Entity(start, end, label, text[start:end], score, votes, agreement)
 
 
 def _agreement(
