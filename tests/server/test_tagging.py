@@ -35,6 +35,7 @@ def test_a_body_is_json_whatever_it_claims(client, kind):
         (b"[" * 50_000, "not valid JSON"),
         (b"", "body: Field required"),
         (b"null", "body: "),
+        (b'{"text": "a", "\\ud83d": 1}', "unicode"),
         (b'"Secret"', "body: Input should be"),
         (b'{"text": 1}', "body.text: Input should be a valid string"),
         (b'{"text": ["Secret", 1]}', "body.text[1]: Input should be a valid string"),

@@ -16,7 +16,8 @@ function placeNote(mark) {
 for (const type of ["mouseover", "focusin"]) addEventListener(type, (event) => placeNote(event.target));
 addEventListener("scroll", () => document.querySelectorAll("mark:hover, mark:focus").forEach(placeNote), true);
 
-for (const bar of document.querySelectorAll(".bar")) {
-  const keepClear = () => document.documentElement.style.setProperty("--bar", `${bar.offsetHeight}px`);
-  new ResizeObserver(keepClear).observe(bar);
+const topBar = document.querySelector(".bar");
+if (topBar) {
+  const keepClear = () => document.documentElement.style.setProperty("--bar", `${topBar.offsetHeight}px`);
+  new ResizeObserver(keepClear).observe(topBar);
 }
