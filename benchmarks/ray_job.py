@@ -3,8 +3,10 @@
 import time
 
 import widener
-from benchmarks.common import MODEL, english, heading, n_words, row, seconds
-from widener.integrations.ray import connected, ray_runner
+from benchmarks.common import english, heading, n_words, row, seconds
+from widener.integrations.ray import tag_on_ray
+from widener.integrations.ray_session import connected
+from widener.tagger import TagOptions
 
 if __name__ == "__main__":
     heading("ray")
@@ -20,8 +22,7 @@ if __name__ == "__main__":
 
     with connected(None) as ray:
         n_actors = int(ray.cluster_resources()["CPU"])
-        options = {"model": MODEL, "device": "cpu", "threads": None}
-        ((_, spread),) = ray_runner(iter([(0, documents)]), options, None, note_first)
+        ((_, spread),) = tag_on_ray(iter([(0, documents)]), TagOptions(), note_first)
     # Start-up ends once every actor has given a result; that work is left out with its time.
     warm, later = first[n_actors - 1][0], sum(n for _, n in first[n_actors:])
     ray_rate = n_words(split) * later / sum(n for _, n in first) / (first[-1][0] - warm)

@@ -23,7 +23,11 @@ from widener.models.torch_encoder import TorchEncoder
 def adapt(base, folder, **options):
     torch.manual_seed(1)
     model = transformers.AutoModelForTokenClassification.from_pretrained(base, num_labels=5)
-    options = {"r": 4, "lora_alpha": 12, "target_modules": r".*\.(query|value|dense|q_lin|lin2)"} | options
+    options = {
+        "r": 4,
+        "lora_alpha": 12,
+        "target_modules": r".*\.(query|value|dense|q_lin|lin2)",
+    } | options
     adapted = peft.get_peft_model(model, peft.LoraConfig(task_type="TOKEN_CLS", **options))
     with torch.no_grad():
         for weight in (weight for weight in adapted.parameters() if weight.requires_grad):

@@ -159,7 +159,7 @@ def train(
         raise UsageError(f"{plans[0]} names the corpora of its run. Give it alone.")
     if not inputs and not tagger.unlabelled:
         raise UsageError("Name the files to train on.")
-    run = read_plan(plans[0]) if plans else {"options": loop.options}
+    run: dict[str, Any] = read_plan(plans[0]) if plans else {"options": loop.options}
     run |= typed({"base": base})
     run["options"] = replace(run["options"], **typed(asdict(loop)))
     if "base" not in run:

@@ -14,7 +14,6 @@ from widener.errors import ModelError, first_line
 from widener.models.checkpoint import ADAPTER_CONFIG, HEADS, Checkpoint, read_json
 from widener.models.encoder import Task
 
-SCALES = ".scales"  # ends the name of an int8 matrix's row scales
 _TASKS: dict[str, Task] = {"TOKEN_CLS": "tag", "SEQ_CLS": "classify", "QUESTION_ANS": "answer"}
 TASK_TYPES = {task: name for name, task in _TASKS.items()}
 # These change the base itself, or the way that it is run.
@@ -80,12 +79,12 @@ class Changes:
         self._low_rank: dict[str, dict[str, Floats]] = {}  # by layer, then by part
         self._full_names: dict[str, str] = {}
         for key, tensor in stored.items():
-            value = tensor.astype(np.float32) * stored.get(key + SCALES, np.float32(1))
+            value = tensor.astype(np.float32)
             layer, adapted, part = key.partition(".lora_")
             if adapted:
                 self._low_rank.setdefault(plain_name(layer), {})[part] = value
                 self._full_names[plain_name(layer)] = layer
-            elif not key.endswith(SCALES):
+            else:
                 self.whole[plain_name(key)] = value
 
     @property

@@ -15,10 +15,9 @@ SETTINGS_FLAG = "has_widener_settings"
 
 # Other keys of ours in config.json, which training hands on from a base.
 RECASE, WORD_SHAPES = "widener_recase", "widener_word_shapes"
-BASE, CHECKSUMS = "widener_base", "widener_base_sha256"
+CHECKSUMS = "widener_base_sha256"  # of the files that an adapter was trained on
 
 ADAPTER_CONFIG, ADAPTER_FILE = "adapter_config.json", "adapter_model.safetensors"
-TRAINED_FILE = "trained.safetensors"  # whole tensors, in int8, that replace the base's
 WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")  # in order of preference
 TOKENIZER_FILES = ("tokenizer.json", "vocab.*", "*.model")
 # RoBERTa and its kin count positions on from the padding id.
@@ -80,14 +79,14 @@ class Checkpoint:
 
     @property
     def changes(self) -> list[Path]:
-        files = (self.folder / name for name in (TRAINED_FILE, ADAPTER_FILE))
-        return [file for file in files if file.is_file()] if self.base else []
+        file = self.folder / ADAPTER_FILE
+        return [file] if self.base and file.is_file() else []
 
     @property
     def base_name(self) -> str | None:
         """The model that this folder changes, unless it has all its weights itself."""
         adapter = read_json(self.folder / ADAPTER_CONFIG)
-        named: str | None = adapter.get("base_model_name_or_path") or self.config.get(BASE)
+        named: str | None = adapter.get("base_model_name_or_path")
         return named if self.base or not self.weights else None
 
     @property
@@ -166,9 +165,3 @@ class Checkpoint:
                 f"{self.name} has no {HEADS[task][1]} head (it is a {names[0]}). "
                 f"Choose a fine-tuned model, or make one: widener train --base {self.name}"
             )
-
-
-def find_checkpoint(model: str | Path | None, task: Task | None) -> Checkpoint:
-    from widener.models import finding
-
-    return finding.find_checkpoint(model, task)

@@ -9,12 +9,13 @@ from safetensors.numpy import save_file
 
 from widener.errors import ModelError
 from widener.files.atomic import check_output, replacing
-from widener.models.checkpoint import ADAPTER_CONFIG, BASE, CHECKSUMS, Checkpoint
+from widener.models.checkpoint import ADAPTER_CONFIG, CHECKSUMS, Checkpoint
 from widener.models.families import FAMILIES, needs_torch
 from widener.models.graph import write_graph
 from widener.models.graph_cache import own_graph
 from widener.models.model import Model
 from widener.models.weights import Weights
+from widener.options import Precision
 
 _SMALL = (".json", ".txt", ".model", ".md", ".png")
 _HEADS = ("classifier.", "pre_classifier.", "qa_outputs.")
@@ -35,14 +36,15 @@ def export(model: str | os.PathLike[str], output: str | os.PathLike[str]) -> Non
         for file in [*(f for f in tokenizer if f.suffix != ".md"), *source.folder.iterdir()]:
             if file.suffix in _SMALL and not file.name.endswith((".index.json", ADAPTER_CONFIG)):
                 shutil.copyfile(file, folder / file.name)
-        config = {k: v for k, v in source.config.items() if k not in (BASE, CHECKSUMS)}
+        config = {k: v for k, v in source.config.items() if k != CHECKSUMS}
         (folder / "config.json").write_text(json.dumps(config, indent=2) + "\n", "utf-8")
         _write_weights(source, folder / "model.safetensors")
         whole = Checkpoint.at(source.name, folder)
-        for precision in {"int8", found.settings.precision}:
-            graph = own_graph(whole, source.task, precision)  # type: ignore[arg-type]
+        precisions: set[Precision] = {"int8", found.settings.precision}
+        for precision in precisions:
+            graph = own_graph(whole, source.task, precision)
             graph.parent.mkdir(parents=True)
-            write_graph(whole, source.task, precision, found.probe(), graph)  # type: ignore[arg-type]
+            write_graph(whole, source.task, precision, found.probe(), graph)
 
 
 def _write_weights(source: Checkpoint, path: Path) -> None:

@@ -65,8 +65,9 @@ class Nodes:
 
     def model(self, inputs: Sequence[ValueInfoProto], output: str) -> bytes:
         rows = helper.make_tensor_value_info(output, TensorProto.FLOAT, ["rows", "outputs"])
-        return helper.make_model(
+        model: bytes = helper.make_model(
             helper.make_graph(self._nodes, "widener", inputs, [rows], self._tensors),
             ir_version=9,
             opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)],
         ).SerializeToString()
+        return model

@@ -95,7 +95,7 @@ def _change(model: Any, changes: Changes) -> set[str]:
 def padded(model: Any, inputs: Sequence[Input], device: torch.device) -> dict[str, torch.Tensor]:
     """A model's keyword arguments for windows of any lengths."""
     lengths = [len(window.ids) for window in inputs]
-    ids, types = (list(torch.from_numpy(row).split(lengths)) for row in joined(inputs))
+    ids, types = (list(torch.split(torch.from_numpy(row), lengths)) for row in joined(inputs))
     batch = {
         "input_ids": pad_sequence(ids, True, getattr(model.config, "pad_token_id", None) or 0),
         "attention_mask": pad_sequence([torch.ones_like(row) for row in ids], True),

@@ -33,9 +33,8 @@ class Adapted(nn.Module):
     def forward(self, x: torch.Tensor) -> Any:
         rows = x.flatten(0, -2)
         y = (self._int8 or self.frozen)(rows)
-        return torch.addmm(y, rows @ self.down.T, self.up.T, alpha=_SCALE).unflatten(
-            0, x.shape[:-1]
-        )
+        y = torch.addmm(y, rows @ self.down.T, self.up.T, alpha=_SCALE)
+        return y.view(*x.shape[:-1], -1)
 
 
 def add_adapters(model: Any, rank: int, int8: bool) -> None:

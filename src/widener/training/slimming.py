@@ -25,5 +25,5 @@ def add_word_shapes(model: Any) -> None:
     """Give the table of token types a row for each shape, all alike to begin with."""
     embeddings = model.base_model.embeddings
     rows = embeddings.token_type_embeddings.weight.detach()[:1].repeat(N_SHAPES, 1)
-    embeddings.token_type_embeddings = nn.Embedding(*rows.shape, _weight=rows)
+    embeddings.token_type_embeddings = nn.Embedding(N_SHAPES, rows.shape[1], _weight=rows)
     model.config.type_vocab_size = N_SHAPES

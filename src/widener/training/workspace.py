@@ -18,7 +18,7 @@ from widener.files.versions import check_format
 from widener.training.options import TrainOptions
 
 FORMAT = 1
-_MARK, _SCRATCH = ".widener", "scratch-"
+_MARK, _SCRATCH = ".widener", ".widener-scratch-"
 _OWN_FILES = ("checkpoint.pt", "checkpoint.partial", "lock", _MARK)
 _MODEL_FILES = ("config.json", "model.safetensors", "pytorch_model.bin", "adapter_config.json")
 # An earlier model's files that would be misread as the new one's.
@@ -81,10 +81,8 @@ class Workspace:
             if not self._resume:
                 self._checkpoint.unlink(missing_ok=True)
             yield
-        for name in (self.staging, self.graphs, self._kept):
-            shutil.rmtree(name, ignore_errors=True)
-        for scratch in self._work.glob(f"{_SCRATCH}*"):
-            shutil.rmtree(scratch, ignore_errors=True)
+        for folder in (self.staging, self.graphs, self._kept, *self._work.glob(f"{_SCRATCH}*")):
+            shutil.rmtree(folder, ignore_errors=True)
         for name in _OWN_FILES:
             (self._work / name).unlink(missing_ok=True)
         with suppress(OSError):  # the user has put something there

@@ -51,7 +51,6 @@ def train(
     """Fine-tune `base` into the folder `output`. Returns the `training` record of widener.json."""
     check_choice("--recipe", recipe, get_args(Recipe))
     check_choice("--wrap", wrap, get_args(Wrap))
-    augment = [augment] if isinstance(augment, str) else augment
     for kind in augment:
         check_choice("--augment", kind, get_args(Augment))
     if unlabelled is not None and teacher is None:
@@ -81,7 +80,7 @@ def train(
             "them. --no-keep-labels turns that off."
         )
         guide, wanted = guide or Model.find(base, "tag"), targets.labels
-    teach = guide and Teacher(guide, targets, options, workspace, monitor)
+    teach = Teacher(guide, targets, options, workspace, monitor) if guide else None
     shares = []
     for corpus in [*corpora, *texts]:
         unknown = wanted - set(corpus.labels or ())

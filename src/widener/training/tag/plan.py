@@ -62,15 +62,14 @@ def read_plan(path: str | os.PathLike[str]) -> dict[str, Any]:
 
 
 def _corpus(plan: Path, entry: object) -> TrainingCorpus:
-    given = entry if isinstance(entry, dict) else {"path": entry}
+    given: dict[str, Any] = entry if isinstance(entry, dict) else {"path": entry}
     _check(plan, given, {"path": (str, list)} | _CORPUS | _READ)
     if not given.get("path"):
         raise InputError(f"{plan}: a corpus has no path. Add one.")
     names = given["path"] if isinstance(given["path"], list) else [given["path"]]
     paths = [_located(plan, str(name)) for name in names]
 
-    reading = {key: given[key] for key in given.keys() & _READ}
-    options = ReadOptions(**{k: tuple(v) if isinstance(v, list) else v for k, v in reading.items()})
+    options = ReadOptions(**{key: given[key] for key in given.keys() & _READ})
 
     def documents() -> Iterator[Document]:
         for path in paths:
