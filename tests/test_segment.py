@@ -170,3 +170,10 @@ def test_a_sentence_that_never_ends_is_cut_between_names():
     found = sentences("Ilsa Brenmark Ltd and then " * 4000)
     assert len(found) > 3
     assert sum(sentence.count("Ilsa Brenmark Ltd") for sentence in found) == 4000
+
+
+def test_a_list_keeps_its_items_apart_beside_a_line_that_runs_on():
+    text = (
+        "Marta Oldershaw\nTobin Harwick\nHead of Sales and\nMarketing for the whole of the north."
+    )
+    assert sentences(text)[:2] == ["Marta Oldershaw", "Tobin Harwick"]

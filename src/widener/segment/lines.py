@@ -1,7 +1,7 @@
 """Layout: which line ends only wrap running text, and which part one thing from the next."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 
 import regex
 
@@ -62,22 +62,26 @@ def _unwrapped(text: str) -> Iterator[Span]:
 def _wraps(lines: Sequence[str]) -> Iterator[bool]:
     """For each line but the last, whether its text goes on in the next."""
 
-    def is_full(i: int) -> bool:
+    def is_full(i: int, width: int) -> bool:
         """Whether the next line's first word would not have fitted."""
         line, following = lines[i], lines[i + 1]
-        width = max(map(len, lines[max(i - 1, 0) : i + 2]))
         return (
             not _set_apart(line, following)
             and len(line) <= _WIDE
             and len(line) + 1 + len(following.split(maxsplit=1)[0]) > _FULL * width
         )
 
-    for full, group in groupby(range(len(lines) - 1), is_full):
+    def may_wrap(i: int) -> bool:
+        return runs_on[i] or is_full(i, max(map(len, lines[max(i - 1, 0) : i + 2])))
+
+    is_cased = not all(map(str.islower, lines))
+    runs_on = [_runs_on(line, following, is_cased) for line, following in pairwise(lines)]
+    for may, group in groupby(range(len(lines) - 1), may_wrap):
         own = list(group)
-        runs_on = [_runs_on(lines[i], lines[i + 1]) for i in own]
-        if full and _is_prose(lines[own[0] : own[-1] + 2], any(runs_on)):
-            runs_on = [True] * len(own)
-        yield from runs_on
+        run = lines[own[0] : own[-1] + 2]
+        is_prose = may and _is_prose(run, any(runs_on[i] for i in own))
+        width = min(max(map(len, run)), _NARROW)  # short items may stand just above the prose
+        yield from (runs_on[i] or (is_prose and is_full(i, width)) for i in own)
 
 
 def _set_apart(line: str, following: str) -> bool:
@@ -92,7 +96,7 @@ def _set_apart(line: str, following: str) -> bool:
     )
 
 
-def _runs_on(line: str, following: str) -> bool:
+def _runs_on(line: str, following: str, is_cased: bool) -> bool:
     """Whether the words on both sides show one sentence, however long the lines are."""
     if _set_apart(line, following):
         return False
@@ -101,7 +105,9 @@ def _runs_on(line: str, following: str) -> bool:
     if _BROKEN_WORD.match(last) or last in LINKS or (last[-1] == "." and _is_title(last)):
         return True
     if _SMALL_WORD.match(first):
-        return first not in PARTICLES and not line.islower()
+        return first not in PARTICLES and (
+            not line.islower() or (is_cased and len(line) >= _NARROW)
+        )
     if (_ITEM.match(line) or _NUMBERED.match(line)) and following.startswith(
         " "
     ):  # a hanging indent
