@@ -11,11 +11,10 @@ from typer import Argument, Option
 from widener.cli.console import progress_bar, say, show
 from widener.cli.options import InputOptions, Json, RuntimeOptions, listed
 from widener.document import Document
-from widener.errors import InputError, UsageError, check_at_least, quote, require, warn
+from widener.errors import UsageError, check_at_least, quote, require
 from widener.files.atomic import check_output, text_output
 from widener.files.json_values import to_json
 from widener.options import Decode, Wrap
-from widener.scoring.scores import labels_of, require_annotated
 from widener.training.options import MixedPrecision, TrainOptions
 
 if TYPE_CHECKING:
@@ -61,9 +60,8 @@ class SearchOptions:
 
     def open(self, names: Sequence[str], *splits: str) -> list[tuple["Study", "Axes"]]:
         """Each study with its axes, all checked and their cost said before any work is done."""
-        from widener.studies.grid import Axes
+        from widener.studies.grid import open_studies
         from widener.studies.setup import Setup
-        from widener.studies.study import Study, load
 
         asked = {
             "learning_rates": _numbers("--learning-rate", self.learning_rate, float),
@@ -74,22 +72,12 @@ class SearchOptions:
         }
         asked = {name: value for name, value in asked.items() if value is not None}
         setups = [Setup.load(name, self.corpora) for name in names]
-        if len({setup.name for setup in setups}) < len(setups):
-            raise UsageError(
-                "Two set-ups have the same name, and would share a folder. Rename one."
-            )
         options = TrainOptions(
             window=self.window, device=self.device, mixed_precision=self.mixed_precision
         )
+        setups = [replace(setup, base=self.base or setup.base) for setup in setups]
         studies = []
-        for setup in setups:
-            # A table follows the search that was made for it.
-            searched = self.output / setup.name / "grid.json"
-            stored = load(searched)["axes"] if "test" in splits and searched.exists() else {}
-            axes = Axes(**stored | asked)
-            study = Study(
-                replace(setup, base=self.base or setup.base), self.output, options, splits
-            )
+        for study, axes in open_studies(setups, self.output, options, splits, asked):
             say(study.cost(axes.trials()))
             studies.append((study, axes))
         return [] if self.dry_run else studies
@@ -158,19 +146,13 @@ class ProbeOptions(RuntimeOptions):
     def prepare(
         self, paths: Sequence[str], source: InputOptions, **reading: Any
     ) -> tuple["Engine", list[Document]]:
-        from widener.tagger import Tagger
+        from widener.studies.rereading import probe_engine
+        from widener.tagger import TagOptions
 
         check_at_least("--every", self.every, 1)
-        gold = list(source.corpus(paths))[:: self.every]
-        require_annotated(gold, "gold")
-        if not labels_of(gold):
-            raise InputError(f"{paths[0]}: there are no entities to score. Check the file.")
+        gold = list(source.corpus(paths).whole())[:: self.every]
         options = self.runtime | asdict(source.segmenter) | reading
-        # The mention vote is context of another kind, and would blur what windows give.
-        tagger = Tagger(self.model, decode=self.decode, mention_vote=0, **options)
-        if labels_of(gold).keys().isdisjoint(tagger.labels):
-            warn(f"{paths[0]} and {self.model} share no label.")
-        return tagger.engine, gold
+        return probe_engine(TagOptions(self.model, decode=self.decode, **options), gold), gold
 
 
 def positions(

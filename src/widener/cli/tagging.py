@@ -3,13 +3,7 @@
 import sys
 
 from widener.cli.console import with_bar
-from widener.cli.options import (
-    InputOptions,
-    Inputs,
-    ModelOptions,
-    OutputOptions,
-    RuleOptions,
-)
+from widener.cli.options import InputOptions, Inputs, ModelOptions, OutputOptions, RuleOptions
 from widener.cli.sharding import ShardOptions, tag_into_shards
 
 

@@ -1,13 +1,15 @@
 """The search on dev, and Table 2 from the settings that it chose."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
+from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
 from widener.errors import UsageError, check_at_least
-from widener.studies.study import Outcome
+from widener.studies.setup import Setup
+from widener.studies.study import Outcome, Study, load
 from widener.studies.trial import Setting, Trial, methods_of
 from widener.training.options import Recipe, TrainOptions
 
@@ -44,6 +46,24 @@ class Axes:
     def trials(self) -> list[Trial]:
         settings = self.settings(self.recipe) + self.settings("single")
         return [Trial(setting, seed) for seed in range(self.seeds) for setting in settings]
+
+
+def open_studies(
+    setups: Sequence[Setup],
+    folder: Path,
+    options: TrainOptions,
+    splits: Sequence[str],
+    asked: Mapping[str, Any],
+) -> Iterator[tuple[Study, Axes]]:
+    """Each set-up's study, with the axes that are `asked` for, or else the usual ones."""
+    if len({setup.name for setup in setups}) < len(setups):
+        raise UsageError("Two set-ups have the same name, and would share a folder. Rename one.")
+    for setup in setups:
+        # A table follows the search that was made for it.
+        searched = folder / setup.name / "grid.json"
+        stored = load(searched)["axes"] if "test" in splits and searched.exists() else {}
+        axes = Axes(**{**stored, **asked})
+        yield Study(setup, folder, options, splits), axes
 
 
 def summarise(axes: Axes, outcomes: Mapping[Trial, Outcome]) -> dict[str, Any]:

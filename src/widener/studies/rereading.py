@@ -6,10 +6,12 @@ from typing import NamedTuple, TypeVar
 
 from widener.document import Document
 from widener.engine import Engine
+from widener.errors import InputError, warn
 from widener.models.remembering import RememberingEncoder
 from widener.options import Reading
 from widener.scoring.pairing import pair_up
-from widener.scoring.scores import Scores, count
+from widener.scoring.scores import Scores, count, labels_of, require_annotated
+from widener.tagger import Tagger, TagOptions
 
 Name = TypeVar("Name")
 Progress = Callable[[float, float], None]  # done, of how much
@@ -20,6 +22,19 @@ _DOCUMENTS_AT_ONCE = 16  # whose logits are held
 class Result(NamedTuple):
     scores: Scores
     pieces: int  # that the reading would process by itself
+
+
+def probe_engine(options: TagOptions, gold: Sequence[Document]) -> Engine:
+    """An engine to study windows with, once `gold` is known to be fit for scoring it."""
+    require_annotated(gold, "gold")
+    place = gold[0].source if gold and gold[0].source else "the gold corpus"
+    if not labels_of(gold):
+        raise InputError(f"{place}: there are no entities to score. Check the file.")
+    # The mention vote is context of another kind, and would blur what windows give.
+    tagger = Tagger.of(replace(options, mention_vote=0))
+    if labels_of(gold).keys().isdisjoint(tagger.labels):
+        warn(f"{place} and {tagger.model_name} share no label.")
+    return tagger.engine
 
 
 def reread(
