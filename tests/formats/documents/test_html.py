@@ -35,6 +35,11 @@ def test_the_encoding_is_the_declared_one_or_else_the_option():
         read("a.html", "<p>Renée".encode("cp1252"))
 
 
+def test_nesting_that_would_take_minutes_is_refused():
+    with pytest.raises(InputError, match=r"a\.html: blocks nested over 5,000 deep"):
+        read("a.html", "<div>" * 200_000)
+
+
 def test_markup_is_text_where_the_user_says_so():
     page = "<!DOCTYPE html><p>Odo</p>"
     assert text_of("stdin", page) == "Odo"

@@ -3,15 +3,19 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from widener.errors import InputError
 from widener.files.source import Source
 from widener.formats.documents.traced import BLANK_LINE, Traced
 from widener.formats.documents.whole import content, document
 from widener.formats.format import Item, Note
 
 _MAX_BYTES = 100_000_000
+_MAX_DEPTH = 5_000  # parsing takes time as its square
+_CONTAINER = re.compile(rb"<(/?)(?:div|blockquote|section|article|center|[dou]l)\b", re.I)
 _BLOCKS = (
     "address article aside blockquote button caption center dd details dialog div dl dt fieldset "
     "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre "
@@ -46,11 +50,17 @@ def parse(source: Source) -> LexborHTMLParser:
     """In the encoding that the page declares, unless --encoding names another than UTF-8."""
     data = content(source, _MAX_BYTES)
     if source.encoding == "utf-8" and _DECLARATION.search(data[:1024]):
-        if _LATIN_1.search(data[:1024]):
-            return LexborHTMLParser(data.decode("cp1252", "replace"))
-        return LexborHTMLParser(data, encoding=True)
+        is_latin = _LATIN_1.search(data[:1024])
+        return tree_of(data.decode("cp1252", "replace") if is_latin else data, source.name)
     with source.inside(source.name.removesuffix(".gz"), data, source.encoding) as plain:
-        return LexborHTMLParser(plain.text())
+        return tree_of(plain.text(), source.name)
+
+
+def tree_of(markup: str | bytes, place: str) -> LexborHTMLParser:
+    slashes = _CONTAINER.findall(markup.encode() if isinstance(markup, str) else markup)
+    if max(accumulate(-1 if slash else 1 for slash in slashes), default=0) > _MAX_DEPTH:
+        raise InputError(f"{place}: blocks nested over {_MAX_DEPTH:,} deep. Try --from text.")
+    return LexborHTMLParser(markup, encoding=True)
 
 
 def trace(tree: LexborHTMLParser, *, unseen: bool = False) -> Traced[Place]:

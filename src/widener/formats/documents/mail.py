@@ -71,6 +71,10 @@ class Mail:
             if isinstance(section, Header) and section.text:
                 self.traced.add(f"{section.name}: ", None)
             self.traced.add(section.text, section)
+        if any("\ufffd" in one.text for one in sections) or any(
+            b.part.defects for b in self.bodies
+        ):
+            self.notes.append(Note("messages that did not decode in full (see --encoding)", id))
 
     def attached(self, name: str) -> Source:
         part = self.attachments[name]
@@ -92,9 +96,9 @@ class Mail:
         if not is_text or part.get_filename() or part.get_content_disposition() == "attachment":
             self.attachments[self._file_name(part)] = part
             return []
-        text = self._decoded(part)
+        text = _payload(part).decode(self._charset(part), "replace").replace("\r\n", "\n")
         if kind == "text/html":
-            tree = LexborHTMLParser(text)
+            tree = html.tree_of(text, self.id)
             return [Body(part, html.trace(tree, unseen=self._unseen).text, tree)]
         if str(part.get_param("format")).lower() == "flowed":
             text = _SOFT_BREAK.sub(" " * (str(part.get_param("delsp")).lower() != "yes"), text)
@@ -103,17 +107,11 @@ class Mail:
     def _charset(self, part: Message) -> str:
         charset = part.get_content_charset("us-ascii")
         try:
-            "".encode(charset)
+            b"a".decode(charset, "replace")
         except (LookupError, ValueError):
             charset = "us-ascii"
         # As in browsers, Latin-1 means its Windows superset.
         return {"us-ascii": self.source.encoding, "iso-8859-1": "cp1252"}.get(charset, charset)
-
-    def _decoded(self, part: Message) -> str:
-        text = _payload(part).decode(self._charset(part), "replace")
-        if "\ufffd" in text or part.defects:
-            self.notes.append(Note("bodies that did not decode in full (see --encoding)", self.id))
-        return text.replace("\r\n", "\n")
 
     def _file_name(self, part: Message) -> str:
         """Unique in the message, with no folder, and with an extension where the type has one."""

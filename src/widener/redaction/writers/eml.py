@@ -110,12 +110,13 @@ def _attachment(original: Message, data: bytes, name: str, plan: Plan) -> MIMEPa
     part = MIMEPart(_POLICY)
     stem, dot, suffix = name.rpartition(".")
     name = plan.mask(stem) + dot + suffix
-    maintype, _, subtype = original.get_content_type().partition("/")
+    kind = re.fullmatch(r"([\w.+-]+)/([\w.+-]+)", original.get_content_type(), re.A)
+    maintype, subtype = kind.groups() if kind else ("application", "octet-stream")
     if maintype == "message" and name.endswith(".eml"):
         part.set_content(email.message_from_bytes(data, policy=_POLICY), filename=name)
     else:
         charset = "utf-8" if subtype == "html" else original.get_content_charset()
-        params = {"charset": charset} if charset else {}
+        params = {"charset": charset} if charset and charset.isprintable() else {}
         part.set_content(data, maintype, subtype, filename=name, params=params)
     return part
 

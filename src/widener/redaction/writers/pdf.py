@@ -66,7 +66,9 @@ def _within(edits: Sequence[Edit], start: int, end: int) -> list[Edit]:
 def _unread(page: Page) -> Iterator[str]:
     if page.is_unread:
         yield "no text that could be read (the [ocr] extra reads scans), so the page is withheld"
-    elif page.n_pictures:
+    elif page.words and not page.words[0].characters:
+        yield "read by OCR, which can miss a word, and reads no signature or photograph"
+    elif page.has_pictures:
         yield "pictures, kept unread"
     if page.notes:
         yield "comments or field values that the page does not show, left out"

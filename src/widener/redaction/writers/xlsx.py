@@ -25,13 +25,16 @@ _NOT_XML = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def texts(source: Source, attached: Attached) -> Iterator[Document]:
-    """Every cell, with its column's heading as the `field`; then all other text as one."""
+    """Every cell, with its column's heading as the `field`; then all other text as one.
+
+    They have one id, so that a person has one number in the whole workbook.
+    """
     package = Package(source)
     notes = _trace_notes(package).text
-    for title, (row, _), text, heading in _cells(source):
+    for _, (row, _), text, heading in _cells(source):
         meta = {"field": heading or "", "heading": heading is None}
-        yield replace(document(source, text, f"{source.name}#{title}#{row}"), meta=meta)
-    yield document(source, notes, f"{source.name}#notes")
+        yield replace(document(source, text), meta=meta, line=row)
+    yield document(source, notes)
 
 
 def write(source: Source, plan: Plan) -> Written:

@@ -38,11 +38,12 @@ class _Line:
         return self.is_prose and not _SENTENCE_END.search(self.words[-1].text)
 
     def is_set_like(self, other: "_Line") -> bool:
-        return max(self.size, other.size) < 1.3 * min(self.size, other.size)
+        ratio = 1.3 if self.words[0].characters else 1.7  # OCR knows a size only roughly
+        return max(self.size, other.size) < ratio * min(self.size, other.size)
 
     def drop_to(self, below: "_Line") -> float:
         """The white space down to a line, or infinity if that is not under this one."""
-        drop = (self.box.bottom - below.box.top) / (self.size or 1)
+        drop = (self.boxes[0].bottom - below.boxes[0].top) / (self.size or 1)  # a scan may slope
         return drop if drop > -0.5 and self.box.distance_to(below.box) < 0 else float("inf")
 
 

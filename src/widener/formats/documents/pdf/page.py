@@ -26,7 +26,7 @@ _TEXT_FIELDS = (
 class Page:
     words: list[Word]
     notes: list[str]  # what fields and annotations hold but do not show
-    n_pictures: int  # that were not read
+    has_pictures: bool
     is_unread: bool  # whether it may show text that `words` lacks
 
 
@@ -39,17 +39,16 @@ def read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
         page = pdf[index]
     words = read_words(page)
     areas = list(_picture_areas(page.raw, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject))
-    n_pictures = len(areas)
     is_scan = sum(areas) > 0.7 * math.prod(page.get_size()) and len(words) < _STAMP_WORDS
     is_unread = (is_scan and not _was_read(page)) or (not words and any(page.get_objects()))
     if is_unread and ocr.is_installed():
         if len(found := ocr.read(page, scale_for(page, ocr.DPI))) > len(words):
-            words, n_pictures = found, 0
+            words = found
         is_unread = not words
     page.close()
     shown = "".join(word.text for word in words) if notes else ""
     notes = [note for note in notes if "".join(note.split()) not in shown]
-    return Page(words, notes, n_pictures, is_unread)
+    return Page(words, notes, bool(areas), is_unread)
 
 
 def scale_for(page: pdfium.PdfPage, dpi: int) -> float:
