@@ -14,7 +14,7 @@ lvorix and Ren=E9e.
 """
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_headers_and_body_are_decoded(line_end):
     assert text_of("a.eml", QUOTED.replace("\n", line_end)) == (
         "From: Ilsa Brenmark <ilsa@quorix.example>\n\n"
@@ -27,6 +27,7 @@ def test_headers_and_body_are_decoded(line_end):
     ("headers", "body"),
     [
         ("Content-Transfer-Encoding: base64", "T2RvIFZhcm5pY2s="),
+        ("Content-Transfer-Encoding: Quoted-Printable ", "Odo Var= \nnick"),
         ("Content-Type: text/html", "<p>Odo <b>Varnick</b>"),
         ("Content-Type: text/plain; format=flowed", "Odo \nVarnick"),
         ("Content-Type: text/plain; charset=unknown-8bit", "Odo Varnick"),

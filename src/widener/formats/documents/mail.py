@@ -1,8 +1,10 @@
 """E-mail: a message's decoded headers and body are a document, and so is each attachment."""
 
+import copy
 import email
 import email.policy
 import mimetypes
+import quopri
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -27,6 +29,7 @@ _POLICY = email.policy.default.clone(
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _SEPARATOR = re.compile(rb"From \S+ .*\d:\d\d")
 _QUOTED_FROM = re.compile(rb"^>(?=>*From )")
+_PADDING = re.compile(rb"(?<==)[ \t]+(?=\r?\n)")
 _SOFT_BREAK = re.compile(r"(?<!^--) \n(?:>+ ?)?(?=[^\n>])", re.M)  # of format=flowed
 _NAME_LIKE = re.compile(r"\b[^\W\d_a-z]\w+")
 
@@ -50,6 +53,7 @@ class Mail:
         self.source, self.id, self._unseen = source, id, unseen
         self.attachments: dict[str, Message] = {}  # by file name
         self.notes: list[Note] = []
+        data = data if b"\n" in data else data.replace(b"\r", b"\n")
         try:
             self.message = email.message_from_bytes(
                 data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=_POLICY
@@ -132,8 +136,14 @@ def children(part: Message) -> list[Message]:
 def _payload(part: Message) -> bytes:
     if part.is_multipart():  # an attached message
         return b"".join(child.as_bytes() for child in children(part))
-    data = part.get_payload(decode=True)
-    return data if isinstance(data, bytes) else b""
+    # Relays may pad lines with spaces, which the standard library takes for data.
+    coding = part.get("Content-Transfer-Encoding", "").strip().lower()
+    plain = copy.copy(part)
+    del plain["Content-Transfer-Encoding"]
+    plain.set_raw("Content-Transfer-Encoding", coding.replace("quoted-printable", "8bit"))
+    data = plain.get_payload(decode=True)
+    data = data if isinstance(data, bytes) else b""
+    return quopri.decodestring(_PADDING.sub(b"", data)) if coding == "quoted-printable" else data
 
 
 def _distinct(alternatives: list[list[Body]]) -> list[list[Body]]:

@@ -6,6 +6,7 @@ from operator import itemgetter
 
 import numpy as np
 import pypdfium2 as pdfium
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from widener.document import Document
@@ -19,7 +20,7 @@ from widener.redaction.writers.plan import Attached, Edit, Plan, Written, apply,
 
 _DPI = 200
 _MARGIN = 0.04  # around a box, in line heights
-_OCR_MARGIN = 0.25  # along the line, as OCR knows only roughly where a word ends
+_OCR_MARGIN = 0.1  # along the line
 _WITHHELD = "This page could not be read, so it is withheld."
 
 
@@ -104,7 +105,9 @@ class _Canvas:
             box = self._pixels(word.box)
             own = edits.get(word, [])
             for start, end, stand_in in own:
-                _append(covers, Word(stand_in, self._cover(word, start, end), turns), not stand_in)
+                cover = self._cover(word, start, end)
+                cover = cover if word.characters else _past_ink(cover, turns, grey)
+                _append(covers, Word(stand_in, cover, turns), not stand_in)
             left, top, right, bottom = (max(0, side) for side in self._corners(box))
             area = grey[top:bottom, left:right]
             if area.size and np.ptp(area) > 8:  # else it is white on white, or blacked out
@@ -151,6 +154,18 @@ class _Canvas:
             ImageDraw.Draw(label).text(middle, cover.text, 255, ImageFont.load_default(size), "mm")
             label = label.rotate(90 * cover.turns, expand=True)
             self.image.paste("white", self._corners(cover.box)[:2], label)
+
+
+def _past_ink(box: Box, turns: int, grey: NDArray[np.uint8]) -> Box:
+    """OCR knows only roughly where a word ends, so its box grows until it cuts no letter."""
+    pixels = grey[::-1].T if turns % 2 else grey[::-1]  # [across the line, along it]
+    start, low, end, high = map(int, (box[1], box[0], box[3], box[2]) if turns % 2 else box)
+    reach = (high - low) // 2
+    middle = pixels[max(0, low + reach // 2) : high - reach // 2]
+    inked = set(np.flatnonzero((middle < 128).any(axis=0)).tolist())
+    start = next((at for at in range(start, start - reach, -1) if at not in inked), start - reach)
+    end = next((at for at in range(end, end + reach) if at not in inked), end + reach)
+    return Box(low, start, high, end) if turns % 2 else Box(start, low, end, high)
 
 
 def _append(words: list[Word], word: Word, is_rest: bool) -> None:
