@@ -73,6 +73,12 @@ def test_a_mailbox_gives_each_message():
     }
 
 
+@pytest.mark.parametrize("depth", [100, 3000])
+def test_endless_nesting_is_refused(depth):
+    with pytest.raises(InputError, match=r"a\.eml: parts nested over 40 deep"):
+        read("a.eml", "Content-Type: message/rfc822\n\n" * depth + "Subject: A\n\nOdo")
+
+
 def test_what_is_misread_or_is_no_mail_is_said_to_be():
     with pytest.warns(WidenerWarning, match="did not decode"):
         read("a.eml", "Subject: A\n\nRenée".encode("cp1252"))

@@ -129,6 +129,13 @@ def test_a_message_keeps_its_structure():
     assert re.match(r"a\.eml/face\.png: .* left out", left_out)
 
 
+@pytest.mark.parametrize("name", ["a.pdf", "a.docx", "a.xlsx"])
+def test_a_damaged_attachment_is_left_out(name):
+    written = masked("a.eml", bytes(mail("Ilsa", attachments={name: b"Varnick"})))
+    assert text_of("a.eml", written.data) == "Subject: Note\n\n[PER]\n"
+    assert re.match(rf"a\.eml/{name}: the file is damaged.*left out", *written.unread)
+
+
 def test_a_mailbox_keeps_its_messages_and_threads():
     first = mail("From Ilsa at 9:00", Message_ID="<1@penhale.example>")
     second = mail("Odo Varnick", In_Reply_To="<1@penhale.example>")

@@ -17,7 +17,7 @@ from widener.errors import InputError
 from widener.files.source import MAX_BYTES, Source
 from widener.formats.documents import html
 from widener.formats.documents.traced import BLANK_LINE, Traced
-from widener.formats.documents.whole import content, damaged, document
+from widener.formats.documents.whole import content, document
 from widener.formats.format import Item, Note
 
 ADDRESS_HEADERS = ("From", "Sender", "Reply-To", "To", "Cc", "Bcc")
@@ -26,6 +26,7 @@ _HEADERS = (*ADDRESS_HEADERS, "Date", "Subject")
 _POLICY = email.policy.default.clone(
     header_factory=HeaderRegistry(use_default_map=False), refold_source="none"
 )
+_MAX_DEPTH = 40
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _SEPARATOR = re.compile(rb"From \S+ .*\d:\d\d")
 _QUOTED_FROM = re.compile(rb"^>(?=>*From )")
@@ -53,16 +54,8 @@ class Mail:
         self.source, self.id, self._unseen = source, id, unseen
         self.attachments: dict[str, Message] = {}  # by file name
         self.notes: list[Note] = []
-        data = data if b"\n" in data else data.replace(b"\r", b"\n")
-        try:
-            self.message = email.message_from_bytes(
-                data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=_POLICY
-            )
-            self.bodies = self._bodies(self.message)
-        except RecursionError:
-            raise damaged(source, "its parts are nested too deeply") from None
-        if not self.message.keys():
-            raise InputError(f"{id}: no e-mail headers. To read it as it is, add --from text.")
+        self.message = _parsed(data, id)
+        self.bodies = self._bodies(self.message)
         self.headers = [
             Header(name, " ".join(value.split()))
             for name in _HEADERS
@@ -127,6 +120,25 @@ class Mail:
         while name in self.attachments:
             name = f"{len(self.attachments) + 1}-{name}"
         return name
+
+
+def _parsed(data: bytes, id: str) -> Message:
+    data = data.removeprefix(b"\xef\xbb\xbf").lstrip()
+    too_deep = InputError(f"{id}: parts nested over {_MAX_DEPTH} deep. Try --from text.")
+    try:
+        message = email.message_from_bytes(
+            data if b"\n" in data else data.replace(b"\r", b"\n"), policy=_POLICY
+        )
+    except RecursionError:
+        raise too_deep from None
+    if not message.keys():
+        raise InputError(f"{id}: no e-mail headers. To read it as it is, add --from text.")
+    level: list[Message] = [message]
+    for _ in range(_MAX_DEPTH):
+        level = [child for part in level if part.is_multipart() for child in children(part)]
+    if level:
+        raise too_deep
+    return message
 
 
 def children(part: Message) -> list[Message]:

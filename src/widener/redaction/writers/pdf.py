@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from widener.document import Document
 from widener.files.source import Source
-from widener.formats.documents.pdf import opened, read_pdf, trace
+from widener.formats.documents.pdf import ocr, opened, read_pdf, trace
 from widener.formats.documents.pdf.letters import upright_text
 from widener.formats.documents.pdf.page import Page, read_page, scale_for
 from widener.formats.documents.pdf.words import Box, Word
@@ -29,6 +29,8 @@ def texts(source: Source, attached: Attached) -> Iterator[Document]:
 
 
 def write(source: Source, plan: Plan) -> Written:
+    if not plan.of(source):  # an attachment that could not be read, which this says again
+        list(read_pdf(source))
     ((document, edits),) = plan.of(source)
     unread, n_withheld = [], 0
     alphabet = "".join([document.text, _WITHHELD, *(stand_in for _, _, stand_in in edits)])
@@ -50,9 +52,7 @@ def write(source: Source, plan: Plan) -> Written:
             page.close()
             unread += [f"{source.name}, page {index + 1}: {what}" for what in _unread(found)]
         if n_withheld == len(pdf):
-            raise source.error(
-                None, "no page has text to mask. For scans, install the [ocr] extra."
-            )
+            raise source.error(None, f"no page has text to mask{ocr.advice()}.")
         unread += [f"{source.name}: an attached file, left out"] * pdf.count_attachments()
         return Written(out.data(), unread)
 
@@ -66,7 +66,7 @@ def _within(edits: Sequence[Edit], start: int, end: int) -> list[Edit]:
 
 def _unread(page: Page) -> Iterator[str]:
     if page.is_unread:
-        yield "no text that could be read (the [ocr] extra reads scans), so the page is withheld"
+        yield f"no text that could be read{ocr.advice()}, so the page is withheld"
     elif page.words and not page.words[0].characters:
         yield "read by OCR, which can miss a word, and reads no signature or photograph"
     elif page.has_pictures:
@@ -105,9 +105,9 @@ class _Canvas:
             box = self._pixels(word.box)
             own = edits.get(word, [])
             for start, end, stand_in in own:
-                cover = self._cover(word, start, end)
-                cover = cover if word.characters else _past_ink(cover, turns, grey)
-                _append(covers, Word(stand_in, cover, turns), not stand_in)
+                hidden = self._cover(word, start, end)
+                hidden = hidden if word.characters else _past_ink(hidden, turns, grey)
+                _append(covers, Word(stand_in, hidden, turns), not stand_in)
             left, top, right, bottom = (max(0, side) for side in self._corners(box))
             area = grey[top:bottom, left:right]
             if area.size and np.ptp(area) > 8:  # else it is white on white, or blacked out

@@ -52,7 +52,6 @@ def trace(page: Page) -> Traced[Word | None]:
 def read_pdf(source: Source) -> Iterator[Item]:
     texts, spans, start = [], [], 0
     others: list[Item] = []
-    advice = "" if ocr.is_installed() else " (the [ocr] extra reads scans)"
     with opened(source) as pdf:
         for index in range(len(pdf)):
             page = read_page(pdf, index)
@@ -62,7 +61,7 @@ def read_pdf(source: Source) -> Iterator[Item]:
             source.check_size(start, None)
             if page.is_unread or not page.words:
                 what = "pages with no text" + " but a stamp or heading" * bool(page.words)
-                others.append(Note(what + advice, f"{source.name}, page {index + 1}"))
+                others.append(Note(what + ocr.advice(), f"{source.name}, page {index + 1}"))
         if pdf.get_formtype() == raw.FORMTYPE_XFA_FULL:
             others.append(Note("XFA forms, whose fields are not read", source.name))
         others += [Note("attached files not read", source.name)] * pdf.count_attachments()

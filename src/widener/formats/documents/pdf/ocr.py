@@ -27,6 +27,10 @@ def is_installed() -> bool:
     return importlib.util.find_spec("rapidocr") is not None
 
 
+def advice() -> str:
+    return "" if is_installed() else " (the [ocr] extra reads scans)"
+
+
 @cache
 def _engine() -> Any:
     from rapidocr import RapidOCR
