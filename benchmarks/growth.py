@@ -1,9 +1,12 @@
 """Does time grow in step with the input, and is every limit a quick refusal?
 
-python -m benchmarks.growth [LENGTH]   runs of each kind of character, at LENGTH and ten times it
-python -m benchmarks.growth limits     input past each limit, with 2 GB of memory (on Linux)
+python -m benchmarks.growth [LENGTH [NAME...]]
+    Runs of each kind of character, at LENGTH and ten times it, for all readers or those named.
+python -m benchmarks.growth limits
+    Input past each limit, with 2 GB of memory (on Linux).
 """
 
+import gc
 import gzip
 import html
 import io
@@ -125,13 +128,14 @@ FILES: dict[str, Callable[[str], str | bytes]] = {
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:
+    gc.freeze()  # or one run pays for collecting what the libraries hold
     began = time.process_time()
     with suppress(widener.InputError):  # a refusal has to be quick too
         work()
     return time.process_time() - began
 
 
-def growth(length: int, folder: Path) -> bool:
+def growth(folder: Path, length: str = "1000", *only: str) -> bool:
     assert {name.split(",")[0].split(".")[0] for name in FILES} == READERS.keys()
     (folder / "brat.txt").write_text("Odo left")
 
@@ -149,9 +153,11 @@ def growth(length: int, folder: Path) -> bool:
     mixtures = ["".join(chance.choices(KINDS, k=3)) for _ in range(8)]
     linear = True
     for name, seconds in subjects.items():
+        if only and not any(part in name for part in only):
+            continue
         seconds("Odo 1")  # loads what it needs
         times = {
-            kind: [seconds(kind * (n // len(kind))) for n in (length, 10 * length)]
+            kind: [seconds(kind * (n // len(kind))) for n in (int(length), 10 * int(length))]
             for kind in KINDS + mixtures
         }
         slowest = max(times, key=lambda kind: times[kind][1])
@@ -204,7 +210,6 @@ def limits(folder: Path) -> bool:
 if __name__ == "__main__":
     heading()
     warnings.simplefilter("ignore")
-    asked = sys.argv[1] if sys.argv[1:] else "3000"
     with tempfile.TemporaryDirectory() as scratch:
-        passed = limits(Path(scratch)) if asked == "limits" else growth(int(asked), Path(scratch))
+        passed = limits(Path(scratch)) if "limits" in sys.argv else growth(Path(scratch), *sys.argv[1:])
     sys.exit(not passed)

@@ -37,6 +37,13 @@ def test_numbers_that_json_cannot_write_are_null(file, form):
     assert document.meta == {"n": [None, None, 0.5]}
 
 
+def test_a_number_of_too_many_digits_is_refused(file):
+    digits = "1" * 5000
+    assert next(read(file("a.json", f'[{{"text": "{digits}", "n": 12}}]'))).text == digits
+    with pytest.raises(InputError, match="4,300 digits"):
+        list(read(file("a.json", f'[{{"text": "a", "n": {digits}}}]')))
+
+
 def test_infinity_from_python_is_written_as_null(tmp_path):
     write([Document("a", meta={"n": math.inf})], tmp_path / "a.jsonl")
     assert json.loads((tmp_path / "a.jsonl").read_text())["meta"] == {"n": None}

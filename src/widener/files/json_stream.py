@@ -13,10 +13,10 @@ from widener.files.source import Source
 _MAX_DEPTH = 200
 _BLOCK = 65536
 
-# Python writes two things that ijson's parser does not take: it refuses NaN, and it turns half of
-# a surrogate pair into "?". A half gets past it behind a noncharacter, and is restored after.
-_SUSPECT = re.compile(r"NaN|Infinity|\\u[dD][89a-fA-F]")
-_STRING_OR_CONSTANT = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|NaN|-?Infinity')
+# ijson's parser refuses NaN, which Python writes; crashes on a number longer than Python takes; and
+# turns half of a surrogate pair into "?". A half gets past it behind a noncharacter.
+_SUSPECT = re.compile(r"NaN|Infinity|\\u[dD][89a-fA-F]|[0-9](?<![0-9]{2})[0-9]{4300}")
+_TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+"?|[0-9]{1,4300}+(?![0-9]))|(NaN|-?Infinity)|[0-9]+')
 _ESCAPE = re.compile(r"\\(?:ud[89ab]..\\ud[c-f]..|u(d[89a-f]..)|.)", re.IGNORECASE)
 _HIDDEN = re.compile("\ufdd0([dD][0-9a-fA-F]{3})")
 
@@ -103,10 +103,16 @@ def _mended(source: Source) -> Iterator[tuple[int, str]]:
     yield number, _mend(rest, in_string)
 
 
+def _taken(token: re.Match[str]) -> str:
+    if token.lastindex is None:
+        raise ValueError("a number has more than the limit of 4,300 digits")
+    return token[1] or "null"
+
+
 def _mend(text: str, in_string: bool) -> str:
     if not _SUSPECT.search(text):
         return text
-    text = _STRING_OR_CONSTANT.sub(lambda match: match[1] or "null", '"' * in_string + text)
+    text = _TOKEN.sub(_taken, '"' * in_string + text)
     return _ESCAPE.sub(
         lambda match: f"\ufdd0{match[1]}" if match[1] else match[0], text[in_string:]
     )

@@ -13,9 +13,9 @@ from widener.formats.format import Facts
 from widener.tags import split_tag
 
 TAG = re.compile(r"[Oo]|[BIESLUMbieslum][-_][^\W\d].*")
-INDEX = re.compile(r"\d+(?:[-.]\d+)?")
+INDEX = re.compile(r"\d{1,100}(?:[-.]\d{1,100})?")
 _SURE = re.compile(r"[BI][-_].*|[SU][-_][^a-z]{2,}|[bi][-_].*")  # not E-mail or U-turn
-_CODE = re.compile(r"[^a-z]*|\S*[\d=]\S*|[BI]-.*")  # a part of speech, a number, a feature
+_CODE = re.compile(r"[^a-z]*|[^\s\d=]*+[\d=]\S*|[BI]-.*")  # a part of speech, a number, a feature
 _BARE_LABEL = re.compile(r"[^\W\d][\w.:/-]+")
 _CHUNKS = {*"NP VP PP ADVP ADJP SBAR PRT CONJP INTJ LST UCP NC VC PC".split()}  # noqa: SIM905
 _ROLES = {*"BIESLU"}

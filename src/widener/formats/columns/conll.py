@@ -27,7 +27,7 @@ from widener.tags import PREFIXED, Scheme, span_tags, tag_spans
 
 EXTENSIONS = (".conll", ".tsv", ".iob", ".iob2", ".bio")
 _LABEL_WORD = re.compile(r"[^\W\d].*|[&/-]|\(.*")
-NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s*id\s*=\s*(.*\S))?")
+NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s*+id\s*+=\s*+(.*\S))?")
 _COMMENT = re.compile(r"# +\S|#\w+ *=|#newdoc")
 _CELL = re.compile(r"[^ \t\r\n\ufeff]+")  # a no-break space may be part of a word
 

@@ -12,7 +12,8 @@ from widener.files.source import Source
 from widener.formats.format import Item, Note
 from widener.formats.records.spans import annotated
 
-_SPAN = re.compile(r"T\S*\s+(\S+) +(\d+ \d+(?:;\d+ \d+)*)(?:[\t ](.*))?")
+_FRAGMENT = r"\d{1,18} \d{1,18}"
+_SPAN = re.compile(rf"T\S*\s+(\S+) +({_FRAGMENT}(?:;{_FRAGMENT})*)(?:[\t ](.*))?")
 _OTHER = re.compile(r"[REAMN*#]\S*\s")  # relations, events, attributes, notes
 
 
