@@ -70,7 +70,7 @@ def xlsx(text: str) -> bytes:
 
 
 def pdf(text: str) -> bytes:
-    written = text.encode("cp1252", "replace").hex()
+    written = f"Odo {text}".encode("cp1252", "replace").hex()
     lines = "".join(f"<{written[at : at + 160]}> ' " for at in range(0, len(written), 160))
     page = f"BT /F 2 Tf 2.4 TL 9 9000 Td {lines}ET"
     font = "/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>"
@@ -211,5 +211,7 @@ if __name__ == "__main__":
     heading()
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as scratch:
-        passed = limits(Path(scratch)) if "limits" in sys.argv else growth(Path(scratch), *sys.argv[1:])
+        passed = (
+            limits(Path(scratch)) if "limits" in sys.argv else growth(Path(scratch), *sys.argv[1:])
+        )
     sys.exit(not passed)

@@ -112,6 +112,8 @@ def test_a_member_who_did_nothing_adds_no_document():
 def test_sentences_are_found_where_a_table_marks_none(file):
     with pytest.warns(WidenerWarning, match="found from the words"):
         assert words(*read(CASES / "word-tag.csv"))[:2] == [["Marta", "left", "."]] * 2
+    with pytest.warns(WidenerWarning, match="found from the words"):
+        assert len(words(*read(file("a.tsv", "word\ttag\n" + "Odo\tB-PER\n.\tO\n" * 2)))) == 2
     rows = 'word,tag\n"""",O\nYahoo,B-ORG\n!,I-ORG\nInc,I-ORG\n.,O\n"""",O\nYes,O\n'
     with pytest.warns(WidenerWarning, match="found from the words"):
         assert words(*read(file("a.csv", rows))) == [['"', "Yahoo", "!", "Inc", ".", '"'], ["Yes"]]

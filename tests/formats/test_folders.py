@@ -1,8 +1,9 @@
 import os
 
+import openpyxl
 import pytest
 
-from widener import InputError, read, write
+from widener import InputError, read, read_labelled, write
 from widener.errors import UnreadWarning
 from widener.files.options import ReadOptions
 from widener.formats.corpus import Corpus
@@ -23,6 +24,16 @@ def test_a_bad_file_is_named_and_the_others_are_read(folder):
         "/a.pdf",
         "/b.txt",
     ]
+
+
+def test_labelled_texts_come_from_a_sheet_beside_a_bad_document(file):
+    folder, book = file("in/a.pdf", "%PDF-1.7 and no more").parent, openpyxl.Workbook()
+    for row in (["body", "label"], ["It rains", "weather"]):
+        book.active.append(row)
+    book.save(folder / "b.xlsx")
+    with pytest.warns(UnreadWarning, match=r"a\.pdf"):
+        (labelled,) = read_labelled(folder, text_field="body")
+    assert (labelled.text, labelled.label) == ("It rains", "weather")
 
 
 def test_the_exit_status_tells(folder, cli, tmp_path):

@@ -58,6 +58,11 @@ def test_objects_over_several_lines(file, name):
     ]
 
 
+@pytest.mark.parametrize("end", [",]", ",\n\n]\n", ", ]\r\n"])
+def test_a_comma_after_the_last_record(file, end):
+    assert [d.text for d in read(file("a.json", '[{"text": "a,]"}' + end))] == ["a,]"]
+
+
 def test_a_bad_first_line_of_json_lines_is_its_own_fault(file):
     with pytest.raises(InputError, match="line 1: not valid JSON"):
         list(read(file("a.jsonl", '{"text": \n{"text": "a"}\n{"text": "b"}\n')))

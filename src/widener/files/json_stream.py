@@ -93,14 +93,17 @@ def _mended(source: Source) -> Iterator[tuple[int, str]]:
     """The text as the parser takes it, cut only at line ends and commas, which part no escape."""
     number, rest, in_string = 1, "", False
     for number, piece in source.lines(whole=False):
-        text, rest = rest + piece, ""
+        before, comma, after = (text := rest + piece).rpartition(",")
         if piece[-1] not in "\r\n":
-            cut = text.rfind(",") + 1
-            text, rest = text[:cut], text[cut:]
+            text, rest = before, comma + after
             source.check_size(len(rest), number)
+        elif comma and after.strip() in ("", "]"):  # it may be left from a last record, deleted
+            text, rest = before, comma + after.strip()
+        else:
+            rest = ""
         yield number, _mend(text, in_string)
         in_string ^= text.replace("\\\\", "").replace('\\"', "").count('"') % 2 == 1
-    yield number, _mend(rest, in_string)
+    yield number, _mend("]" if "".join(rest.split()) == ",]" else rest, in_string)
 
 
 def _taken(token: re.Match[str]) -> str:

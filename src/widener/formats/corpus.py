@@ -166,7 +166,6 @@ def _items(source: Source, findings: Findings, depth: int) -> Iterator[Document 
     found = detect(source)
     assert found.read
     findings.facts.setdefault("format", found.name)
-    source.facts = findings.facts  # type: ignore[attr-defined]  # until redact asks detect()
     for item in found.read(source):
         if isinstance(item, Document) and source.options.lines == "document":
             yield from [item] if found.name == "text" else line_documents(source, item)

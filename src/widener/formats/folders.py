@@ -11,7 +11,7 @@ from widener.formats.records.brat import partner
 from widener.formats.registry import is_unread
 
 JOB_FILE = ".widener-job.json"  # marks a folder of shards
-_LITTER = (".", "~$")  # hidden files, and the locks that Office leaves beside an open file
+_LITTER = (".", "~$", "desktop.ini")  # hidden files; ~$ is the lock of a file open in Office
 
 
 def listing(root: Path) -> tuple[list[Path], list[Path]]:

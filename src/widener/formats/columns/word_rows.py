@@ -28,6 +28,7 @@ Row = tuple[int, list[str] | NewDocument | Note]  # a line's number and cells; n
 
 def gather(source: Source, rows: Iterable[Row], roles: Roles) -> Iterator[Item]:
     gatherer = _Gatherer(source, roles)
+    word, last = roles.word, max(roles.word, roles.tag or 0)
     for number, cells in rows:
         if isinstance(cells, Note):
             yield cells
@@ -35,15 +36,20 @@ def gather(source: Source, rows: Iterable[Row], roles: Roles) -> Iterator[Item]:
             yield from gatherer.end_document(cells.id)
         elif not cells:
             gatherer.end_sentence()
-        elif cells[0] in DOCSTART or (len(cells) > roles.word and cells[roles.word] in DOCSTART):
+        elif cells[0] in DOCSTART or (len(cells) > word and cells[word] in DOCSTART):
             yield from gatherer.end_document()
-        elif len(cells) == 1 and roles.tag is not None and MARKER.fullmatch(cells[0]):
+        elif len(cells) > last and cells[word]:
+            gatherer.add(number, cells)
+        elif len(cells) == 1 and MARKER.fullmatch(cells[0]):
             yield from gatherer.marker(cells[0])
-        elif len(cells) > roles.word and not cells[roles.word]:
+        elif len(cells) > word and not cells[word]:
             yield Note("rows with an empty word passed over", source.place(number))
             gatherer.skip(cells)
         else:
-            gatherer.add(number, cells)
+            missing = "tag" if len(cells) > word else "word"
+            raise source.error(
+                number, f"{quote(' '.join(cells))} has no {missing}. Add it, or remove the line."
+            )
     yield from gatherer.end_document()
 
 
@@ -62,11 +68,6 @@ class _Gatherer:
 
     def add(self, number: int, cells: list[str]) -> None:
         roles = self._roles
-        if len(cells) <= max(roles.word, roles.tag or 0):
-            missing = "tag" if len(cells) > roles.word else "word"
-            raise self._source.error(
-                number, f"{quote(' '.join(cells))} has no {missing}. Add it, or remove the line."
-            )
         word = cells[roles.word]
         if roles.tag is not None:
             tag = self._known.get(cells[roles.tag]) or self._learn(number, cells[roles.tag])

@@ -64,7 +64,9 @@ def read_regions(
 
 
 def _in_text(region: Region) -> Span | None:
-    timed = "channel" in region or any(region[key] % 1 for key in ("start", "end"))  # audio
+    timed = "channel" in region or any(
+        isinstance(region[key], float) and region[key] % 1 for key in ("start", "end")
+    )  # audio
     return None if timed else (region["start"], region["end"])
 
 
@@ -84,8 +86,9 @@ class _Paragraphs:
         return start, end
 
 
-def _in_code_points(text: str, offset: int) -> int:
+def _in_code_points(text: str, given: float) -> int:
     """A browser's offsets count UTF-16 units."""
+    offset = int(given)
     units = text[:offset].encode("utf-16-le", "surrogatepass")[: 2 * offset]
     return len(units.decode("utf-16-le", "surrogatepass"))
 
@@ -113,9 +116,10 @@ class _Page:
         start, end = (self._offset(region, key) for key in ("start", "end"))
         quoted = region.get("text")
         quoted = quoted.replace("\\n", "\n").strip() if isinstance(quoted, str) else ""
-        placed = start is not None and end is not None and start < end
-        if placed and (not quoted or self.text[start:end].split() == quoted.split()):
-            return start, end
+        if start is not None and end is not None:
+            found = self.text[start:end].split()
+            if found and (not quoted or found == quoted.split()):
+                return start, end
         # A browser may have built another tree. Then only a quotation that occurs once is sure.
         if quoted and self.text.count(quoted) == 1:
             return (at := self.text.index(quoted)), at + len(quoted)

@@ -11,7 +11,8 @@ from widener.files.json_values import json_values
 from widener.files.options import ReadOptions
 from widener.files.source import Source
 from widener.formats.corpus import Corpus, documents
-from widener.formats.records.dialects import Values, whole_records
+from widener.formats.documents import FORMATS as DOCUMENTS
+from widener.formats.records.dialects import Values, read_json, whole_records
 from widener.formats.records.parquet import parquet_rows
 from widener.formats.records.record import Record
 from widener.formats.records.table import Table
@@ -66,23 +67,35 @@ def read_labelled(
 def labelled_texts(corpus: Corpus, pair: str | None, label: str | None) -> Iterator[LabelledText]:
     asked = (corpus.options.text_field, pair, label)
     for source in corpus.sources():
-        found, names = detect(source).name, dict[str, list[str]]()
+        found, names = detect(source), dict[str, list[str]]()
         values: Values
-        if found in ("json", "jsonl"):
+        if found.read is read_json:
             values = json_values(source)
-        elif found == "parquet":
+        elif found.name == "parquet":
             values, names = parquet_rows(source)
+        elif found in DOCUMENTS:
+            values = _document_rows(corpus, source)
         elif (
-            found == "csv"
+            found.name == "csv"
             or source.suffix == ".tsv"
             or any(asked)
-            or (found == "text" and _has_columns(source))
+            or (found.name == "text" and _has_columns(source))
         ):
             values = _table_rows(source, asked)
         else:
             yield from (LabelledText(d.text, id=d.id, place=d.place) for d in documents(source))
             continue
         yield from (_labelled(record, asked, names) for record in whole_records(source, values))
+
+
+def _document_rows(corpus: Corpus, source: Source) -> Values:
+    """A sheet's rows keep their other cells, among which may be a label and a pair."""
+    with corpus.forgiving(source):
+        for one in documents(source):
+            yield (
+                one.line,
+                {corpus.options.text_field or "text": one.text, "id": one.id, **one.meta},
+            )
 
 
 def _has_columns(source: Source) -> bool:

@@ -106,11 +106,8 @@ def _whole(value: Any) -> Any:
 def carrying(document: Document, fields: dict[str, Any], default_id: str) -> Document:
     """The document with the id among these fields, and the others as its `meta`."""
     name = next((name for name in ("id", "ID", "Id") if name in fields), "id")
-    given = (
-        _whole(fields.pop(name, None))
-        if isinstance(_whole(fields.get(name)), str | int | None)
-        else None
-    )
+    usable = isinstance(_whole(fields.get(name)), str | int | None)
+    given = _whole(fields.pop(name, None)) if usable else None
     if isinstance(meta := fields.get("meta"), dict):
         others = {key: value for key, value in fields.items() if key != "meta"}
         fields = others | meta if others.keys().isdisjoint(meta) else fields

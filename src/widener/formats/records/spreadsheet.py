@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from widener.errors import warn
 from widener.files.source import Source
@@ -21,6 +22,8 @@ from widener.formats.records.entity_table import COLUMNS
 from widener.formats.records.table import Table
 from widener.formats.records.text_table import named, no_text_column, text_header
 
+_TABLES = (".csv", ".tsv")
+
 
 def looks_like_csv(source: Source) -> bool:
     """Whether it has a header, delimiters or quoting that a column file would not have."""
@@ -33,9 +36,15 @@ def looks_like_csv(source: Source) -> bool:
         return True
     if (at := table.find_header(is_header)) is not None and table.is_regular(at):
         numbered = column_named(table.header(at), "sent") is not None
-        if table.delimiter != "\t" or numbered or _has_texts(table, at):
+        unbroken = len(_filled(table.sample[at:])) == len([*takewhile(any, table.sample[at:])])
+        if (
+            table.delimiter != "\t"
+            or numbered
+            or (unbroken and source.suffix in _TABLES)
+            or _has_texts(table, at)
+        ):
             return True
-    if source.suffix not in (".csv", ".tsv"):
+    if source.suffix not in _TABLES:
         return False
     if text_at is not None and not any(map(TAG.fullmatch, table.sample[text_at])):
         return True
