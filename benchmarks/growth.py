@@ -135,6 +135,18 @@ def cpu_seconds(work: Callable[[], object]) -> float:
     return time.process_time() - began
 
 
+def is_steep(short: float, long: float) -> bool:
+    return long > max(WORST_RATIO * short, NOISE)
+
+
+def at_both_sizes(seconds: Callable[[str], float], kind: str, length: int) -> list[float]:
+    for _ in range(2):  # a steep result has to come twice
+        times = [seconds(kind * (n // len(kind))) for n in (length, 10 * length)]
+        if not is_steep(*times):
+            break
+    return times
+
+
 def growth(folder: Path, length: str = "1000", *only: str) -> bool:
     assert {name.split(",")[0].split(".")[0] for name in FILES} == READERS.keys()
     (folder / "brat.txt").write_text("Odo left")
@@ -156,12 +168,9 @@ def growth(folder: Path, length: str = "1000", *only: str) -> bool:
         if only and not any(part in name for part in only):
             continue
         seconds("Odo 1")  # loads what it needs
-        times = {
-            kind: [seconds(kind * (n // len(kind))) for n in (int(length), 10 * int(length))]
-            for kind in KINDS + mixtures
-        }
+        times = {kind: at_both_sizes(seconds, kind, int(length)) for kind in KINDS + mixtures}
         slowest = max(times, key=lambda kind: times[kind][1])
-        steep = [k for k, (a, b) in times.items() if b > max(WORST_RATIO * a, NOISE)]
+        steep = [kind for kind in times if is_steep(*times[kind])]
         verdict = f"too steep for {steep!a}" if steep else "linear"
         row(
             name,

@@ -18,7 +18,7 @@ from widener.segment import Lines, Segmenter
 from widener.tags import SCHEMES, Scheme
 
 _REPORTS = (
-    Format("html", (".html", ".htm"), write=write_page, holds=("partial",)),
+    Format("html", (".html", ".htm"), write=write_page, holds=("nested", "partial")),
     Format("terminal", write=write_terminal, holds=("partial",)),
 )
 WRITERS = {one.name: one for one in (*FORMATS, *_REPORTS) if one.write}

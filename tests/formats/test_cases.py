@@ -189,6 +189,13 @@ def test_tags_without_a_prefix_or_a_label(file, content):
     assert found(*read(file("a.csv" if "," in content else "a.txt", content)))[0][0] == "Ilsa"
 
 
+@pytest.mark.parametrize("name", ["a.txt", "piped"])
+def test_a_table_with_a_text_column_is_one_under_any_name(file, name):
+    documents = read(file(name, "id\ttext\r\n1\tOdo left.\r\n2\tIt rains.\r\n"))
+    assert [d.text for d in documents] == ["Odo left.", "It rains."]
+    assert len(list(read(file(name, "Send me a word, text\nor call.\nThanks, Odo\n")))) == 1
+
+
 def test_a_text_field_leaves_a_folders_plain_texts_alone(file):
     file("in/a.txt", "Hello, Ilsa")
     folder = file("in/b.csv", "id,body\n1,Hello Odo\n").parent

@@ -116,9 +116,12 @@ class Source:
                 number += whole or not cut
 
     def text(self) -> str:
-        text = "".join(self.head)
+        parts, size = list(self.head), sum(map(len, self.head))
         with self._reading():
-            text += self._file.read(max(MAX_CHARACTERS + 1 - len(text), 0))
+            while size <= MAX_CHARACTERS and (block := self._file.read(_HEAD_CHARACTERS)):
+                parts.append(block)
+                size += len(block)
+        text = "".join(parts)
         if found := _NOT_TEXT.search(text):
             at = found.start()
             self.check(text.count("\n", 0, at) + 1, text[at : at + 100])

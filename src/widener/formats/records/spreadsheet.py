@@ -29,27 +29,31 @@ def looks_like_csv(source: Source) -> bool:
     """Whether it has a header, delimiters or quoting that a column file would not have."""
     table, options = Table.of(source), source.options
     text_at = text_header(table.sample, options)
-    if options.text_field:  # it may be meant for the tables among a folder's texts
-        return text_at is not None or source.suffix != ".txt"
-    all_quoted = all(line[0] == '"' for line in source.head if line.strip())
-    if (table.delimiter != "\t" or all_quoted) and _tagged(table) == "sure":
+    if options.text_field:  # it may be meant for the tables among a folder's other files
+        return text_at is not None or source.suffix in ("", *_TABLES)
+    if _is_of_words(table):
         return True
-    if (at := table.find_header(is_header)) is not None and table.is_regular(at):
-        numbered = column_named(table.header(at), "sent") is not None
-        unbroken = len(_filled(table.sample[at:])) == len([*takewhile(any, table.sample[at:])])
-        if (
-            table.delimiter != "\t"
-            or numbered
-            or (unbroken and source.suffix in _TABLES)
-            or _has_texts(table, at)
-        ):
-            return True
-    if source.suffix not in _TABLES:
-        return False
-    if text_at is not None and not any(map(TAG.fullmatch, table.sample[text_at])):
-        return True
+    headed = text_at is not None and not any(map(TAG.fullmatch, table.sample[text_at]))
+    if source.suffix not in _TABLES:  # then only a table beyond doubt
+        rows = _filled(table.sample)
+        widths = set(map(len, rows[: max(len(rows) - 1, 2)]))  # the sample may end inside a row
+        return headed and len(rows) > 1 and len(widths) == 1 and widths != {1}
     told = options.word_column or options.tag_column or options.tag_names
-    return not (told or looks_like_conll(source) or _untagged_words(table))
+    return headed or not (told or looks_like_conll(source) or _untagged_words(table))
+
+
+def _is_of_words(table: Table) -> bool:
+    """Whether it has words and tags, laid out as the reader of column files would not take them."""
+    source, tabbed = table.source, table.delimiter == "\t"
+    all_quoted = all(line[0] == '"' for line in source.head if line.strip())
+    if (not tabbed or all_quoted) and _tagged(table) == "sure":
+        return True
+    if (at := table.find_header(is_header)) is None or not table.is_regular(at):
+        return False
+    numbered = column_named(table.header(at), "sent") is not None
+    rows = table.sample[at:]
+    unbroken = source.suffix in _TABLES and len(_filled(rows)) == len([*takewhile(any, rows)])
+    return not tabbed or numbered or unbroken or _has_texts(table, at)
 
 
 def _filled(rows: Sequence[list[str]]) -> list[list[str]]:
