@@ -34,6 +34,7 @@ def split(text, **options):
             "mr. j. varnick of quorix ltd. signed",
             "mr. | j. | varnick | of | quorix | ltd. | signed",
         ),
+        ("12. Odo Varnick won", "12. | Odo | Varnick | won"),
         ("we read Odo Sen.", "we | read | Odo | Sen | ."),
         (
             "my manager-Tobin Harwick-about it",
@@ -120,6 +121,7 @@ def sentences(text, **options):
         "From: Marta Oldershaw of Quorix Holdings/To: Tobin Harwick and the rest of them.",
         "Marta Oldershaw, Head of Sales, Quorix Ltd./Tobin Harwick, Chief Engineer, Kestrane Inc.",
         "Marta Oldershaw opens the plant in Lisbon/Tobin Harwick resigns from Quorix",
+        "1. we must call Marta Oldershaw today/2. Tobin Harwick will write to them",
         "Guests:/Marta Oldershaw/van der Molen/Ines Calloway/They all came on Monday to see us.",
     ],
 )

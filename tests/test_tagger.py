@@ -161,3 +161,30 @@ def test_a_pickled_tagger_needs_neither_its_directory_nor_its_lists(tiny, file, 
     monkeypatch.chdir(terms.parent)
     text = "we saw Odo Varnick and Ilsa here today"
     assert pickle.loads(pickled).tag(text) == tagger.tag(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "people"),
+    [
+        (
+            "Marta Oldershaw\nTobin Harwick\nInes Calloway\n",
+            "Marta Oldershaw|Tobin Harwick|Ines Calloway",
+        ),
+        ("# Marta Oldershaw\nTobin Harwick wrote this.\n", "Marta Oldershaw|Tobin Harwick"),
+        ("Regards,\nMarta Oldershaw\nQuorix Ltd\nLisbon\n", "Marta Oldershaw"),
+        ("Name\tManager\nMarta Oldershaw\tTobin Harwick\n", "Marta Oldershaw|Tobin Harwick"),
+        ("We thank J. van der Molen and M. de Sousa.", "J. van der Molen|M. de Sousa"),
+        ("I spoke to my manager-Tobin Harwick-about it.", "Tobin Harwick"),
+        ("We met Marta Older-\nshaw on Monday.", "Marta Older-\nshaw"),
+        ("We met Ines and\u200bRufus Penhale.", "Ines|Rufus Penhale"),
+        ("It was signed by Cli\ufb00ord Gri\ufb03n.", "Cli\ufb00ord Gri\ufb03n"),
+        ("Ｍａｒｔａ Ｏｌｄｅｒｓｈａｗ flew home.", "Ｍａｒｔａ Ｏｌｄｅｒｓｈａｗ"),
+        (
+            "Ilsa Brenmark\n14 Larkspur Road\nWendlebury WB4 7QT\n\n"
+            "I, Ilsa Brenmark, claim the deposit.",
+            "Ilsa Brenmark|Ilsa Brenmark",
+        ),
+    ],
+)
+def test_people_are_found_in_text_as_it_is_laid_out(tagger, text, people):
+    assert [name for name, label in found(tagger.tag(text)) if label == "PER"] == people.split("|")

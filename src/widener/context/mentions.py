@@ -3,27 +3,28 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from widener.context.decoding import TagSet
 from widener.context.pieces import Floats, Ints
 from widener.segment import plain
 
+Flags = NDArray[np.bool_]
+
 REACH = 1000  # words to either side: further off, the same name may be someone else's
-_CLEAR_WORDS = 3  # of a clear mention's sentence are in no entity
-_CLEAR_PROBABILITY = 0.8  # of the label of a clear mention's least sure word
-_BARE, _UNSURE = 0.25, 0.1  # the weights of a name that stands alone, and of a mere guess
+_SURE = 0.6  # the probability of a clear mention's label, at its least sure word
+_BARE_WEIGHT = 0.15  # of a name that stands alone, against a clear mention
 
 
-def _clarity(labels: Floats, found: Ints, sentence_starts: Ints) -> Floats:
-    """The weight of each word's mention: 1 where it stands in a sentence and the model is sure."""
+def _bare_and_clear(labels: Floats, found: Ints, sentence_starts: Ints) -> tuple[Flags, Flags]:
+    """Which words' sentences hold only names, and which words are of a sure name in another."""
     edges = np.searchsorted(found, sentence_starts)
     n_found = np.diff(edges)
-    n_plain = np.diff(sentence_starts) - n_found
-    shown = np.repeat(np.clip(n_plain / _CLEAR_WORDS, _BARE, 1), n_found)
+    bare = np.repeat(n_found == np.diff(sentence_starts), n_found)
     opens = np.diff(found, prepend=-2) > 1
     opens[edges[:-1][n_found > 0]] = True
     least = np.minimum.reduceat(labels.max(axis=1), np.flatnonzero(opens))[opens.cumsum() - 1]
-    return np.asarray(np.minimum(shown, np.interp(least, [0.5, _CLEAR_PROBABILITY], [_UNSURE, 1])))
+    return bare, ~bare & (least >= _SURE)
 
 
 def mention_vote(
@@ -44,15 +45,18 @@ def mention_vote(
     order = places.argsort()
     tags = probabilities[found].astype(float) + 1e-30
     labels = tags @ np.eye(len(tagset.labels))[tagset.label_of]  # [n_found, n_labels]
-    own = _clarity(labels, found, sentence_starts)[:, None] * labels
-    places, found, tags, labels, own = (one[order] for one in (places, found, tags, labels, own))
-
-    totals = np.vstack([np.zeros(labels.shape[1]), own.cumsum(axis=0)])
+    bare, clear = _bare_and_clear(labels, found, sentence_starts)
+    places, found, tags, labels = places[order], found[order], tags[order], labels[order]
     low = np.searchsorted(places, places - REACH)
     high = np.searchsorted(places, places + REACH, "right")
+
+    # A letterhead or a list shows less of what a name is than a sentence does.
+    n_clear = np.append(0, clear[order].cumsum())
+    own = np.where(bare[order] & (n_clear[high] > n_clear[low]), _BARE_WEIGHT, 1)[:, None] * labels
+    totals = np.vstack([np.zeros(labels.shape[1]), own.cumsum(axis=0)])
     n_others = (high - low - 1)[:, None]
     others = np.maximum(totals[high] - totals[low] - own, 0) / np.maximum(n_others, 1)
-    # A word counts at least as much as any one other that is as clear, or two would swap.
+    # A word counts at least as much as any one other of its kind, or two would swap.
     share = np.minimum(weight, n_others / (n_others + 1))
     mixed = (1 - share) * own + share * others
     mixed /= mixed.sum(axis=1, keepdims=True)

@@ -18,6 +18,7 @@ from widener.segment.words import plain, word_pattern
 Lines = Literal["prose", "sentence", "document"]
 
 _STRETCH = 5000  # words that are split at once, and so the most in a sentence
+_ITEM_NUMBER = regex.compile(r"\s*+(\d{1,3}\.)\s")
 _MAY_END = regex.compile(r"""[^\w\s,'"()-]""")  # a sentence, in some language
 
 
@@ -51,8 +52,10 @@ class Segmenter:
     def _found(self, text: str) -> Iterator[Sentence]:
         pattern, prose = word_pattern(self.language), self.lines == "prose"
         for start, end in blocks(text, prose):
-            spans = map(regex.Match.span, pattern.finditer(text, start, end))
             words: tuple[Span, ...] = ()
+            if number := _ITEM_NUMBER.match(text, start, end):
+                words, start = (number.span(1),), number.end()
+            spans = map(regex.Match.span, pattern.finditer(text, start, end))
             while words := words + tuple(islice(spans, _STRETCH - len(words))):
                 cuts = self._cuts(text, words) if prose else [0]
                 if len(words) < _STRETCH:
@@ -79,8 +82,8 @@ class Segmenter:
 
 
 def _may_end(word: str, following: str) -> bool:
-    """An initial or an abbreviation ends a sentence only before a word such as "The"."""
-    is_abbreviation = word.endswith(".") and word[0].isalpha()
+    """An initial, an abbreviation or an item's number ends a sentence only before "The" or so."""
+    is_abbreviation = word.endswith(".") and word[0].isalnum()
     return not is_abbreviation or (following.istitle() and following.lower() in OPENERS)
 
 
