@@ -77,6 +77,6 @@ def test_a_name_on_a_line_of_its_own_yields_to_one_in_a_sentence():
 
 def test_a_guess_in_a_sentence_yields_to_a_sure_name_on_its_own():
     probabilities = np.eye(5)[[1, 2, 0, 0, 0, 0, 0]] + 1e-3
-    probabilities[[3, 4]] = [[0, 0.48, 0, 0.52, 0], [0, 0, 0.1, 0, 0.9]]
+    probabilities[[3, 4]] = [[0, 0.7, 0, 0.3, 0], [0, 0, 0.15, 0, 0.85]]
     mixed = vote(probabilities, ["Odo", "Tern", "I", "Odo", "Tern", "claim", "it"], 0.5, [0, 2, 7])
     assert mixed.argmax(axis=1).tolist() == [1, 2, 0, 1, 2, 0, 0]

@@ -23,7 +23,7 @@ def _bare_and_clear(labels: Floats, found: Ints, sentence_starts: Ints) -> tuple
     bare = np.repeat(n_found == np.diff(sentence_starts), n_found)
     opens = np.diff(found, prepend=-2) > 1
     opens[edges[:-1][n_found > 0]] = True
-    least = np.minimum.reduceat(labels.max(axis=1), np.flatnonzero(opens))[opens.cumsum() - 1]
+    least = np.minimum.reduceat(labels, np.flatnonzero(opens)).max(axis=1)[opens.cumsum() - 1]
     return bare, ~bare & (least >= _SURE)
 
 
