@@ -17,8 +17,9 @@ import pytest
 from tests.helpers import found
 from tests.test_shards import texts
 from widener import Document, Tagger, WidenerError
-from widener.integrations.ray import TagBatch, tag_on_ray
+from widener.integrations.ray import TagBatch
 from widener.integrations.ray_session import connected
+from widener.integrations.ray_shards import tag_on_ray
 from widener.tagger import TagOptions
 
 
@@ -99,38 +100,37 @@ def test_ray_keeps_to_loopback(ray):
     assert all(address.is_loopback for address in addresses)
 
 
-def test_nothing_is_lost_or_doubled_when_an_actor_is_killed(ray, tiny):
+def test_nothing_is_lost_or_doubled_when_a_worker_is_killed(ray, tiny):
     shards = [
         (i, [Document(f"Ilsa saw Odo {i} {j} today. " * 80, j) for j in range(20)])
         for i in range(20)
     ]
     killed = []
 
-    def kill_an_actor(_):
-        if not killed:
-            killed.append(
-                next(child for child in children() if "_TagPickled" in " ".join(child.cmdline()))
-            )
-            killed[0].kill()
+    def kill_a_worker(_):
+        for child in children() if not killed else ():
+            if "ray::_tag" in " ".join(child.cmdline()):
+                child.kill()
+                killed.append(child)
 
-    tagged = list(tag_on_ray(iter(shards), TagOptions(tiny("bert")), kill_an_actor))
+    tagged = list(tag_on_ray(iter(shards), TagOptions(tiny("bert")), kill_a_worker))
     tagger = Tagger(tiny("bert"))
-    assert len(killed) == 1
+    assert killed
     assert sorted(tagged) == [(i, list(tagger.tag_many(documents))) for i, documents in shards]
 
 
-def test_a_model_that_an_actor_cannot_load_ends_the_job(ray):
+def test_a_model_that_a_worker_cannot_load_ends_the_job(ray):
     with pytest.raises(WidenerError, match="no such model folder"):
         list(tag_on_ray(iter([(0, [Document("a")])]), TagOptions("./missing"), print, "auto"))
 
 
-def test_a_batch_that_kills_every_actor_ends_the_job(ray, tiny):
+def test_a_batch_that_kills_every_worker_ends_the_job(ray, tiny):
     class Fatal:
         def __reduce__(self):
             return os._exit, (1,)
 
     shards = iter([(0, [Document("a", meta={"fatal": Fatal()})])])
-    with pytest.raises(WidenerError, match="failed on Ray"):
+    with pytest.raises(WidenerError, match="died 4 times"):
         list(tag_on_ray(shards, TagOptions(tiny("bert")), print))
 
 

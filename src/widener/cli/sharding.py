@@ -43,7 +43,7 @@ def tag_into_shards(
         )
     runner: Runner = tag_here
     if options.ray or options.ray_address:
-        from widener.integrations.ray import tag_on_ray
+        from widener.integrations.ray_shards import tag_on_ray
 
         runner = partial(tag_on_ray, address=options.ray_address)
     job = ShardJob(
