@@ -1,5 +1,6 @@
 """Layout: which line ends only wrap running text, and which part one thing from the next."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise, takewhile
 
@@ -9,9 +10,12 @@ from widener.document import Span
 from widener.segment.lexicon import LINKS, OPENERS, PARTICLES, RANKS, SUFFIXES, TITLES
 from widener.segment.words import LINE_END
 
-LINE_BREAK = regex.compile(rf"{LINE_END}|[\f\u2029]")
-_PARAGRAPH_BREAK = regex.compile(rf"{LINE_END}[^\S\r\n\v\x85\u2028]*+{LINE_END}|[\f\u2029]")
-_GAP = regex.compile(r"\t|(?<=\S) {4,}+(?=\S)")  # between two cells of a row
+# These scan whole texts, which `re` does fastest when a pattern opens with a set of characters.
+LINE_BREAK = re.compile(r"[\n\r\v\x85\u2028\f\u2029](?:(?<=\r)\n)?+")
+_PARAGRAPH_BREAK = re.compile(
+    rf"{LINE_BREAK.pattern}(?:(?<=[\f\u2029])|[^\S\r\n\v\x85\u2028]*+{LINE_END})"
+)
+_GAP = re.compile(r"[\t ](?:(?<=\t)|(?<=\S ) {3,}+(?=\S))")  # between two cells of a row
 
 _HEADING = regex.compile(r" {0,3}#{1,6} ")
 _ITEM = regex.compile(r"\s*+(?:[-*+•◦▪●‣·|]|#{1,6}|\(?(?:\d{1,2}|[a-z])\))\s")
@@ -29,7 +33,7 @@ _WIDE = 150  # above this, a line is a paragraph by itself
 
 
 def between(
-    pattern: regex.Pattern[str], text: str, start: int = 0, end: int | None = None
+    pattern: re.Pattern[str], text: str, start: int = 0, end: int | None = None
 ) -> Iterator[Span]:
     """The spans that lie between a pattern's matches."""
     end = len(text) if end is None else end
@@ -44,8 +48,9 @@ def blocks(text: str, prose: bool) -> Iterator[Span]:
     if text.isprintable() and "    " not in text:
         yield 0, len(text)
         return
+    has_gaps = "\t" in text or "    " in text
     for block in _unwrapped(text) if prose else between(LINE_BREAK, text):
-        yield from between(_GAP, text, *block)
+        yield from between(_GAP, text, *block) if has_gaps else [block]
 
 
 def _unwrapped(text: str) -> Iterator[Span]:
@@ -91,7 +96,7 @@ def _set_apart(line: str, following: str) -> bool:
         or _HEADING.match(line)
         or _ITEM.match(following)
         or (_NUMBERED.match(following) and (_NUMBERED.match(line) or not line[-1].isalnum()))
-        or _ROW.search(following)
+        or (("\t" in following or "    " in following) and _ROW.search(following))
         or (_FIELD.match(line) and _FIELD.match(following))
     )
 

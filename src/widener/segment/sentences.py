@@ -69,16 +69,28 @@ class Segmenter:
         """The words that begin a sentence."""
         if not _MAY_END.search(text, words[0][0], words[-1][0]):
             return [0]
-        # The splitter sees single spaces, so wrapping and CRLF cannot move a boundary.
-        forms, shown, starts = [plain(text[start:end]) for start, end in words], [], []
-        length, previous_end = 0, words[0][0]
-        for (start, end), form in zip(words, forms, strict=True):
-            starts.append(length + (start > previous_end))
-            shown.append(" " + form if start > previous_end else form)
-            length, previous_end = starts[-1] + len(form), end
-        found = sentencex.get_sentence_boundaries(self.language, "".join(shown))
+        shown, starts = _shown(text, words)
+        found = sentencex.get_sentence_boundaries(self.language, shown)
         cuts = {bisect_left(starts, one["start_index"]) for one in found} - {0, len(words)}
-        return [0, *sorted(i for i in cuts if _may_end(forms[i - 1], forms[i]))]
+        return [
+            0,
+            *sorted(i for i in cuts if _may_end(*(text[a:b] for a, b in words[i - 1 : i + 1]))),
+        ]
+
+
+def _shown(text: str, words: Sequence[Span]) -> tuple[str, list[int]]:
+    """The words for the splitter, and their starts. With single spaces, wrapping moves no cut."""
+    first = end = words[0][0]
+    given = text[first : words[-1][1]]
+    if given.isascii() and given.isprintable() and "  " not in given:
+        return given, [start - first for start, _ in words]
+    shown, starts, length = [], [], 0
+    for start, stop in words:
+        word = " " * (start > end) + plain(text[start:stop])
+        shown.append(word)
+        starts.append(length + (start > end))
+        length, end = length + len(word), stop
+    return "".join(shown), starts
 
 
 def _may_end(word: str, following: str) -> bool:
