@@ -61,11 +61,12 @@ def agreements(n: int, people: Sequence[str], places: Sequence[str]) -> Iterator
     for number in range(n):
         lines = [chance.choice(_OPENINGS), *chance.sample(_CLAUSES, 3), chance.choice(_ENDINGS)]
         template = "\n\n".join(lines).replace(" | ", chance.choice(["\n\n", "\n\n", " "]))
-        shouted = {kind for kind in ("ORG", "party") if chance.random() < 0.2}
+        shouted = {kind for kind in ("ORG", "PER", "party") if chance.random() < 0.2}
         chosen: dict[tuple[str, str], str] = {}
         text, entities, at = "", [], 0
         for slot in _SLOT.finditer(template):
             kind, which, capitals = slot.groups()
+            kind = chance.choice(["PER", "ORG"]) if kind == "ANY" else kind
             value = _value(kind, chance, people, places)
             value = chosen.setdefault((kind, which), value) if which else value
             value = value.upper() if capitals or kind in shouted else value

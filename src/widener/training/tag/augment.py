@@ -8,7 +8,7 @@ from widener.tags import WordSpan
 from widener.training.tag.targets import Line, Targets, Text
 
 # The shares of texts that an epoch changes.
-_LOWER, _CAPITALS, _NAMES_IN_CAPITALS, _LAID_OUT = 0.12, 0.05, 0.04, 0.2
+_LOWER, _CAPITALS, _NAMES_IN_CAPITALS, _LAID_OUT = 0.12, 0.05, 0.04, 0.3
 
 # Lines are parted by bars. {NAME} is a name of any label, and {PER} one of that label.
 _BEFORE = (
@@ -26,6 +26,12 @@ _BEFORE = (
     "Private and Confidential | {PER} | Dear Sir or Madam ,",
     "Dear {TITLE} {SURNAME} ,",
     "Name | Company | City | {PER} | {ORG} | {LOC}",
+    "{WHO} | {WHERE} | {PER} | {LOC} | {PER} | {LOC}",
+    "{WHO} | {WHO} | {WHERE} | {PER} | {PER} | {LOC} | {PER} | {PER} | {LOC}",
+    "No . | {WHERE} | {WHO} | {N} | {LOC} | {PER} | {N} | {LOC} | {PER}",
+    "Supplier | {WHERE} | Status | {ORG} | {LOC} | Open",
+    "{WHERE} | {LOC} | {LOC} | {LOC}",
+    "For the attention of {TITLE} {PER}",
     "Name | Role | {PER} | {ROLE} | {PER} | {ROLE}",
     "Present : | {PER} ( {ROLE} ) | {PER}",
     "{PER} | Claimant | and | {ORG} | Defendant",
@@ -44,7 +50,10 @@ _AFTER = (
 _FILLERS = {
     "CLOSE": "Regards, Kind regards, Yours sincerely, Yours faithfully, Best, Thanks, Best wishes",
     "ROLE": "Director, Manager, Solicitor, Head of Sales, Chair, Vice President, Clerk, Partner",
-    "TITLE": "Mr, Mr., Mrs, Ms, Ms., Dr, Dr., Judge, Professor, Miss",
+    "TITLE": "Mr, Mr., Mrs, Ms, Ms., Dr, Dr., Judge, Professor, Miss, Prof., Gen., Col., "
+    "Capt., Rev., Sen., Hon.",
+    "WHO": "Name, Contact, Owner, Employee, Customer, Author, Assignee, Supervisor",
+    "WHERE": "City, Town, Location, Office, Country, Place, Branch, Region",
     "INITIAL": "A., C., E., J., M., O., R., T.",
     "CODE": "LS2 8JT, EH1 3QR, N7 6PA, 10027, 94110, 2600, 75011",
     "N": "3, 12, 27, 48, 105, 1400",
@@ -74,6 +83,8 @@ class Augmenter:
         names: dict[str, list[tuple[list[str], str]]] = {}
         for words, _, spans in text:
             for first, stop, label in spans:
+                if label.upper() == "ORG" and stop - first == 1 and random.random() < 0.8:
+                    continue  # often a team, and alone on a line that would be its town
                 slots = [slot for slot, labels in _USUAL.items() if label.upper() in labels]
                 for slot in ("NAME", *slots):
                     names.setdefault(slot, []).append((list(words[first:stop]), label))
