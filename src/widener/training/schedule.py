@@ -14,7 +14,6 @@ from widener.training.options import TrainOptions
 IGNORED = -100  # a target that has no loss
 _WARM_UP = 0.1
 _MOST_EPOCHS = 40
-_ADAPTER_RATE = 7e-4
 
 
 class Example(NamedTuple):
@@ -41,6 +40,7 @@ class Defaults:
     batch_pieces: int | None = None
     least_steps: int = 0  # a small corpus gets more epochs, to make this many updates
     keep_best: bool = True
+    adapter_rate: float = 7e-4
 
 
 class Schedule:
@@ -54,7 +54,7 @@ class Schedule:
         self._epoch, self._seed = epoch, options.seed
         chosen = options if options.batch_size or options.batch_pieces else defaults
         self.batch_size, self.batch_pieces = chosen.batch_size, chosen.batch_pieces
-        usual_rate = _ADAPTER_RATE if options.adapter else defaults.learning_rate
+        usual_rate = defaults.adapter_rate if options.adapter else defaults.learning_rate
         self.learning_rate = options.learning_rate or usual_rate
         self.n_shares = n_processes * options.accumulate
         self.steps_in: list[int] = []  # each epoch

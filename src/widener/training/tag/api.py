@@ -74,7 +74,8 @@ def train(
     if dev is not None:
         _check_dev(documents_of(held_out), targets.labels)
     lacking = targets.labels - wanted
-    if lacking and keep_labels and not workspace.predates("weights"):
+    keeping = bool(lacking) and keep_labels and not workspace.predates("weights")
+    if keeping:
         say(
             f"The data has no {', '.join(sorted(lacking))}, so {base} fills them in where it finds "
             "them. --no-keep-labels turns that off."
@@ -104,6 +105,8 @@ def train(
         wrap=wrap,
         augment=augment,
     )
+    if keeping and recipe == "packed":  # small steps, so that little is forgotten
+        objective.defaults = replace(objective.defaults, learning_rate=3e-5, adapter_rate=3e-4)
     objective.description["teacher"] = None if teacher is None else str(teacher)
     return fit(objective, workspace, options, monitor)
 
