@@ -154,9 +154,9 @@ def test_map_batches(ray, tiny, batch_format):
 
 @pytest.mark.parametrize("kind", [dict, pandas.DataFrame, pyarrow.table])
 def test_the_type_of_entities_is_the_same_in_a_batch_that_has_none(ray, tiny, kind):
-    tag = TagBatch(tiny("bert"))
+    tag = ray.remote(TagBatch).remote(tiny("bert"))
     full, empty, missing = (
-        tag(kind({"text": np.array([text], object)}))["entities"]
+        ray.get(tag.__call__.remote(kind({"text": np.array([text], object)})))["entities"]
         for text in ("we saw Odo", "", None)
     )
     assert full.type == empty.type == missing.type
@@ -165,3 +165,10 @@ def test_the_type_of_entities_is_the_same_in_a_batch_that_has_none(ray, tiny, ki
         [[]],
         [None],
     )
+
+
+def test_called_directly_it_gives_arrays_for_arrays(tiny):
+    result = TagBatch(tiny("bert"))({"text": np.array(["we saw Odo", "", None], object)})
+    full, empty, missing = result["entities"]
+    assert [(e["text"], e["label"]) for e in full] == found(Tagger(tiny("bert")).tag("we saw Odo"))
+    assert (empty, missing) == ([], None)
