@@ -1,4 +1,4 @@
-"""The default model: its settings on dev, then its figures on test; and parity at full size."""
+"""A model with no settings: how to read it on dev, its figures on test; and parity at full size."""
 
 import tempfile
 from dataclasses import replace
@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 import widener
-from benchmarks.common import CORPORA, MODEL, english, heading, readings_of, row
+from benchmarks.common import MODEL, english, heading, readings_of, row
 from widener.models.encoder import Input
 from widener.models.finding import find_checkpoint
 from widener.models.model import Model
@@ -26,7 +26,7 @@ def show(tagger: widener.Tagger, gold: list[widener.Document], changes: dict[str
 
 
 def settings_on_dev() -> None:
-    tagger, dev = widener.Tagger(), english("testa")
+    tagger, dev = widener.Tagger(MODEL), english("testa")
     weights = (0, 0.3, 0.4, 0.5, 0.6, 0.8, 1)
     show(tagger, dev, {f"dev, mention vote {n}": {"mention_vote": n} for n in weights})
     run_on = [
@@ -41,25 +41,7 @@ def on_test() -> None:
     plain = {"decode": "argmax", "mention_vote": 0}
     for precision in ("int8", "fp32"):
         changes = {f"test, {precision}, plain": plain, f"test, {precision}, defaults": {}}
-        show(widener.Tagger(precision=precision), english("testb"), changes)
-
-
-def raw_against_split() -> None:
-    path = CORPORA / "uner-ewt" / "en_ewt-ud-dev.iob2"
-    gold, tagger = list(widener.read(path)), widener.Tagger(lines="sentence")
-    raw = [
-        "\n".join(
-            line.removeprefix("# text = ")
-            for line in block.split("\n")
-            if line.startswith("# text = ")
-        )
-        for block in path.read_text("utf-8").split("# newdoc")[1:]
-    ]
-    for name, documents in (("its own words", gold), ("its raw lines", raw)):
-        row(
-            f"UNER EWT dev, {name}",
-            f"{100 * widener.score(gold, tagger.tag_many(documents), ignore=['MISC']).f1:.2f}",
-        )
+        show(widener.Tagger(MODEL, precision=precision), english("testb"), changes)
 
 
 def parity() -> None:
@@ -89,5 +71,4 @@ if __name__ == "__main__":
     heading("onnxruntime", "transformers")
     settings_on_dev()
     on_test()
-    raw_against_split()
     parity()

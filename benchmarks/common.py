@@ -12,7 +12,7 @@ import widener
 from widener.studies.rereading import Result, reread
 
 CORPORA = Path(os.environ.get("WIDENER_CORPORA", "../shared/data"))
-MODEL = "dslim/bert-base-NER"
+MODEL = "dslim/bert-base-NER"  # for comparisons on the same weights
 WIDENER = [sys.executable, "-m", "widener"]
 
 # A child inherits its parent's peak memory, so a small process stands between.

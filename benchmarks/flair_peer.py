@@ -30,7 +30,7 @@ if __name__ == "__main__":
     for batch_size, elapsed in theirs.items():
         row(f"Flair, batches of {batch_size}: words/s", f"{n_words(documents) / elapsed:,.0f}")
     with warnings.catch_warnings(action="ignore", category=widener.WidenerWarning):
-        tagger = widener.Tagger(method="packed")
+        tagger = widener.Tagger(MODEL, method="packed")
     ours = seconds(lambda: list(tagger.tag_many(documents)))
     row("widener, 3 votes: words/s", f"{n_words(documents) / ours:,.0f}")
     row("against Flair's best", f"{min(theirs.values()) / ours:.1f}x")

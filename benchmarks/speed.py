@@ -20,7 +20,7 @@ def throughput(folder: Path) -> None:
     texts = [document.text for document in documents]  # a sentence to a line
     sentences = [line for text in texts for line in text.splitlines()]
     peer = pipeline("ner", str(folder), aggregation_strategy="first", device="cpu")
-    int8, fp32 = (widener.Tagger(lines="sentence", precision=p) for p in ("int8", "fp32"))
+    int8, fp32 = (widener.Tagger(MODEL, lines="sentence", precision=p) for p in ("int8", "fp32"))
     by_length = sorted(sentences, key=len)  # which spares the peer most of its padding
     batched = {
         f"pipeline, sorted batches of {n}": partial(peer, by_length, batch_size=n)
@@ -84,24 +84,10 @@ def start_up(folder: Path, scratch: Path) -> None:
     row("first use, building the graph", f"{elapsed:.1f} s, {peak:.0f} MB")
 
 
-def growth(scratch: Path) -> None:
-    texts = [document.text for document in english("testb")[::8]]
-    for name, joined in (("documents", False), ("one document", True)):
-        for times in (1, 10):
-            chosen = ["\n\n".join(texts * times)] if joined else texts * times
-            widener.write(map(widener.Document, chosen), scratch / "in.jsonl")
-            elapsed, peak = process(*WIDENER, "tag", scratch / "in.jsonl")
-            row(
-                f"{name}, {sum(len(text.split()) for text in chosen):,} words",
-                f"{elapsed:.1f} s, {peak:.0f} MB",
-            )
-
-
 if __name__ == "__main__":
     heading("onnxruntime", "transformers", "torch")
     model = find_checkpoint(MODEL, "tag").folder
     with tempfile.TemporaryDirectory() as temporary:
         share_outside_the_runtime()
         start_up(model, Path(temporary))
-        growth(Path(temporary))
     throughput(model)
