@@ -16,7 +16,7 @@ import torch
 from widener.errors import WidenerError
 from widener.training.objective import Measures, Objective
 from widener.training.options import Monitor, TrainOptions
-from widener.training.schedule import Example, Schedule
+from widener.training.schedule import Example, Schedule, even_shares
 from widener.training.unpadded import forward
 from widener.training.workspace import Workspace
 
@@ -118,6 +118,7 @@ class Loop:
         mine = range(accelerator.process_index, n_shares, accelerator.num_processes)
         total = torch.zeros((), device=accelerator.device)
         self._wrapped.train()
+        shares = even_shares(step, n_shares)
         for i in mine:
             # Dropout depends on nothing that a checkpoint would have to hold.
             torch.manual_seed(
@@ -127,7 +128,7 @@ class Loop:
                     ).generate_state(1)[0]
                 )
             )
-            share = step[i::n_shares]
+            share = shares[i]
             with nullcontext() if i == mine[-1] else accelerator.no_sync(self._wrapped):
                 # A process with nothing to do must still take part in averaging the gradients.
                 loss = self._objective.loss(

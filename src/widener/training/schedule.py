@@ -43,6 +43,16 @@ class Defaults:
     adapter_rate: float = 7e-4
 
 
+def even_shares(step: Sequence[Example], n: int) -> list[list[Example]]:
+    """Of about as many pieces each, since every process waits for the slowest."""
+    lengths = [len(example.window.ids) for example in step]
+    sizes, share_of = [0] * n, {}
+    for i in sorted(range(len(step)), key=lambda i: -lengths[i]):
+        share_of[i] = sizes.index(min(sizes))
+        sizes[share_of[i]] += lengths[i]
+    return [[one for i, one in enumerate(step) if share_of[i] == share] for share in range(n)]
+
+
 class Schedule:
     def __init__(
         self,
