@@ -58,9 +58,10 @@ def _stretches(scores: WordScores) -> Iterator[tuple[WordScores, WordScores, sli
         yield scores, scores, slice(None)
         return
     edges = np.searchsorted(starts, range(0, starts[-1], _STRETCH_WORDS)).tolist()
+    reach = 2 * REACH  # a mention's weight depends in turn on those within its own reach
     for first, stop in pairwise(sorted({*edges, len(starts) - 1})):
-        low = max(int(np.searchsorted(starts, starts[first] - REACH, "right")) - 1, 0)
-        high = min(int(np.searchsorted(starts, starts[stop] + REACH)), len(starts) - 1)
+        low = max(int(np.searchsorted(starts, starts[first] - reach, "right")) - 1, 0)
+        high = min(int(np.searchsorted(starts, starts[stop] + reach)), len(starts) - 1)
         words = slice(starts[first] - starts[low], starts[stop] - starts[low])
         yield scores.part(first, stop), scores.part(low, high), words
 
