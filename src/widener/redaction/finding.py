@@ -93,7 +93,9 @@ def _in_cell(cell: Document, answer: Document) -> Iterator[Entity]:
     for entity in answer.spans:
         start, end = max(entity.start - shift, 0), entity.end - shift
         kind, text = kind_of(entity.label), cell.text[start:end]
-        if cell.meta.get("heading") and not (kind == "PER" or (kind == "ORG" and " " in text)):
+        # A column may be named after someone, but "id" or "qty" is no one.
+        named = kind in ("PER", "ORG") if " " in text else kind == "PER" and text[:1].isupper()
+        if cell.meta.get("heading") and not named:
             continue
         if end > 0 and (entity.score is None or entity.score >= SURE):
             yield replace(entity, start=start, end=end, text=text)
