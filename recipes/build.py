@@ -1,43 +1,40 @@
 """Rebuilds a built-in model from its recipe: python -m recipes.build NAME"""
 
 import os
-import shutil
 import sys
+from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-from safetensors.numpy import load_file, save_file
-
+import widener
 from benchmarks.common import CORPORA
+from recipes.packing import pack
 from recipes.prepare import BUILD, prepare
-from widener.cli import main
-from widener.models.checkpoint import ADAPTER_CONFIG, ADAPTER_FILE, SETTINGS_FILE
-from widener.models.finding import BUILT_IN
 
 RECIPES = Path(__file__).parent
 
 
+class Printer(widener.Monitor):
+    def say(self, message: str) -> None:
+        print(message, flush=True)
+
+    def step(self, done: int, total: int, loss: float) -> None:
+        if done % 50 == 0:
+            self.say(f"Step {done:,} of {total:,}, loss {loss:.4f}")
+
+
 def train(name: str) -> Path:
-    """Goes on from where an earlier attempt stopped."""
+    """Goes on from where an earlier attempt stopped. NAME-start.toml, if any, is trained first."""
     folder = BUILD.parent / name
-    if not (folder / "config.json").exists():
-        try:
-            main(["train", str(RECIPES / f"{name}.toml"), "-o", str(folder), "--resume"])
-        except SystemExit as stop:
-            if stop.code:
-                raise
+    if (folder / "config.json").exists():
+        return folder
+    if (RECIPES / f"{name}-start.toml").exists():
+        train(f"{name}-start")
+    # What a recipe leaves open is as for english. Its corpora are too large for a teacher to read.
+    common, own = (widener.read_plan(RECIPES / f"{one}.toml") for one in ("english", name))
+    corpora = [replace(corpus, taught=False) for corpus in common["documents"]]
+    own |= {"documents": corpora, "options": replace(own["options"], resume=True)}
+    widener.train(**common | own, output=folder, monitor=Printer())
     return folder
-
-
-def pack(trained: Path, name: str) -> None:
-    """Only what was trained goes into the package, in half precision."""
-    folder = BUILT_IN / name
-    folder.mkdir(parents=True, exist_ok=True)
-    for file in ("config.json", ADAPTER_CONFIG, SETTINGS_FILE):
-        shutil.copyfile(trained / file, folder / file)
-    halved = {key: one.astype(np.float16) for key, one in load_file(trained / ADAPTER_FILE).items()}
-    save_file(halved, folder / ADAPTER_FILE, {"format": "pt"})
-    shutil.copymode(folder / "config.json", folder / ADAPTER_FILE)
 
 
 if __name__ == "__main__":

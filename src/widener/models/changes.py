@@ -1,4 +1,4 @@
-"""What was trained on a base: PEFT's low-rank adapters, and tensors that replace the base's."""
+"""What was trained on a base: PEFT's low-rank adapters, new tensors, and differences in int8."""
 
 import math
 import re
@@ -6,6 +6,7 @@ from typing import Any
 
 import ml_dtypes  # noqa: F401 (teaches NumPy bfloat16)
 import numpy as np
+from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
@@ -14,6 +15,7 @@ from widener.errors import ModelError, first_line
 from widener.models.checkpoint import ADAPTER_CONFIG, HEADS, Checkpoint, read_json
 from widener.models.encoder import Task
 
+SCALES = ".scales"  # ends the name of the row scales of a difference
 _TASKS: dict[str, Task] = {"TOKEN_CLS": "tag", "SEQ_CLS": "classify", "QUESTION_ANS": "answer"}
 TASK_TYPES = {task: name for name, task in _TASKS.items()}
 # These change the base itself, or the way that it is run.
@@ -78,6 +80,9 @@ class Changes:
         self.whole: dict[str, Floats] = {}
         self._low_rank: dict[str, dict[str, Floats]] = {}  # by layer, then by part
         self._full_names: dict[str, str] = {}
+        self._differences: dict[str, tuple[NDArray[np.int8], Floats]] = {}
+        for key in [key.removesuffix(SCALES) for key in stored if key.endswith(SCALES)]:
+            self._differences[plain_name(key)] = stored.pop(key), stored.pop(key + SCALES)
         for key, tensor in stored.items():
             value = tensor.astype(np.float32)
             layer, adapted, part = key.partition(".lora_")
@@ -90,7 +95,7 @@ class Changes:
     @property
     def names(self) -> set[str]:
         """Of the weights that change."""
-        return self.whole.keys() | {
+        return {*self.whole, *self._differences} | {
             f"{layer}.{'bias' if part == 'B.bias' else 'weight'}"
             for layer, parts in self._low_rank.items()
             for part in parts
@@ -98,7 +103,8 @@ class Changes:
 
     def pairs(self) -> dict[str, tuple[Floats, Floats]] | None:
         """Each layer's (down, scaled up), unless the adapter is more than that."""
-        if any(parts.keys() != {"A.weight", "B.weight"} for parts in self._low_rank.values()):
+        plain = all(parts.keys() == {"A.weight", "B.weight"} for parts in self._low_rank.values())
+        if self._differences or not plain:
             return None
         return {
             layer: (
@@ -116,6 +122,9 @@ class Changes:
             )
 
     def applied(self, name: str, weight: Floats) -> Floats:
+        if name in self._differences:
+            steps, scales = self._differences[name]
+            return weight + steps * scales
         weight = self.whole.get(name, weight)
         layer, _, kind = name.rpartition(".")
         if not (parts := self._low_rank.get(layer)):

@@ -15,9 +15,11 @@ SETTINGS_FLAG = "has_widener_settings"
 
 # Other keys of ours in config.json, which training hands on from a base.
 RECASE, WORD_SHAPES = "widener_recase", "widener_word_shapes"
-CHECKSUMS = "widener_base_sha256"  # of the files that an adapter was trained on
+BASE = "widener_base"  # of a folder with a CHANGES_FILE
+CHECKSUMS = "widener_base_sha256"  # of the base's files
 
 ADAPTER_CONFIG, ADAPTER_FILE = "adapter_config.json", "adapter_model.safetensors"
+CHANGES_FILE = "changes.safetensors"  # for what no adapter can hold
 WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")  # in order of preference
 TOKENIZER_FILES = ("tokenizer.json", "vocab.*", "*.model")
 # RoBERTa and its kin count positions on from the padding id.
@@ -79,14 +81,14 @@ class Checkpoint:
 
     @property
     def changes(self) -> list[Path]:
-        file = self.folder / ADAPTER_FILE
-        return [file] if self.base and file.is_file() else []
+        files = (self.folder / name for name in (ADAPTER_FILE, CHANGES_FILE))
+        return [file for file in files if file.is_file()] if self.base else []
 
     @property
     def base_name(self) -> str | None:
         """The model that this folder changes, unless it has all its weights itself."""
         adapter = read_json(self.folder / ADAPTER_CONFIG)
-        named: str | None = adapter.get("base_model_name_or_path")
+        named: str | None = adapter.get("base_model_name_or_path") or self.config.get(BASE)
         return named if self.base or not self.weights else None
 
     @property

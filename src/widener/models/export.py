@@ -7,9 +7,16 @@ from pathlib import Path
 
 from safetensors.numpy import save_file
 
-from widener.errors import ModelError
+from widener.errors import ModelError, warn
 from widener.files.atomic import check_output, replacing
-from widener.models.checkpoint import ADAPTER_CONFIG, CHECKSUMS, Checkpoint
+from widener.models.checkpoint import (
+    ADAPTER_CONFIG,
+    BASE,
+    CHECKSUMS,
+    RECASE,
+    WORD_SHAPES,
+    Checkpoint,
+)
 from widener.models.families import FAMILIES, needs_torch
 from widener.models.graph import write_graph
 from widener.models.graph_cache import own_graph
@@ -18,6 +25,7 @@ from widener.models.weights import Weights
 from widener.options import Precision
 
 _SMALL = (".json", ".txt", ".model", ".md", ".png")
+_OWN_INPUTS = {RECASE: "capitals as Capitalised", WORD_SHAPES: "each word's case as its token type"}
 _HEADS = ("classifier.", "pre_classifier.", "qa_outputs.")
 
 
@@ -36,7 +44,7 @@ def export(model: str | os.PathLike[str], output: str | os.PathLike[str]) -> Non
         for file in [*(f for f in tokenizer if f.suffix != ".md"), *source.folder.iterdir()]:
             if file.suffix in _SMALL and not file.name.endswith((".index.json", ADAPTER_CONFIG)):
                 shutil.copyfile(file, folder / file.name)
-        config = {k: v for k, v in source.config.items() if k != CHECKSUMS}
+        config = {k: v for k, v in source.config.items() if k not in (BASE, CHECKSUMS)}
         (folder / "config.json").write_text(json.dumps(config, indent=2) + "\n", "utf-8")
         _write_weights(source, folder / "model.safetensors")
         whole = Checkpoint.at(source.name, folder)
@@ -45,6 +53,11 @@ def export(model: str | os.PathLike[str], output: str | os.PathLike[str]) -> Non
             graph = own_graph(whole, source.task, precision)
             graph.parent.mkdir(parents=True)
             write_graph(whole, source.task, precision, found.probe(), graph)
+    for key in filter(source.config.get, _OWN_INPUTS):
+        warn(
+            f"widener gives {source.name} {_OWN_INPUTS[key]}. `transformers` loads the folder but "
+            "does not do that, so its results are worse."
+        )
 
 
 def _write_weights(source: Checkpoint, path: Path) -> None:

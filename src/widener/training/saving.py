@@ -14,6 +14,7 @@ from widener.models.changes import TASK_TYPES, Changes, plain_name
 from widener.models.checkpoint import (
     ADAPTER_CONFIG,
     ADAPTER_FILE,
+    BASE,
     CHECKSUMS,
     SETTINGS_FLAG,
     Checkpoint,
@@ -29,7 +30,8 @@ def save_model(model: Any, base: Checkpoint, folder: Path) -> None:
     if isinstance(embeddings := model.get_input_embeddings(), UsedEmbeddings):
         model.set_input_embeddings(embeddings.whole())
     setattr(model.config, SETTINGS_FLAG, True)
-    model.config.__dict__.pop(CHECKSUMS, None)
+    for key in (BASE, CHECKSUMS):
+        model.config.__dict__.pop(key, None)
     adapted = {name: layer for name, layer in model.named_modules() if isinstance(layer, Adapted)}
     earlier = _earlier_pairs(model, base) if adapted else None
     with quiet_transformers():

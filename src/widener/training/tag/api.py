@@ -87,7 +87,8 @@ def train(
         unknown = wanted - set(corpus.labels or ())
         if corpus.labels and (left := unknown - lacking):
             say(f"{corpus.name} does not annotate {', '.join(sorted(left))}: unknown there, not O.")
-        shares.append(share_of(corpus, targets, unknown, segmenter, teach, _labels(guide)))
+        taught = _labels(guide if corpus.taught else None)
+        shares.append(share_of(corpus, targets, unknown, segmenter, teach, taught))
     del teach
 
     from widener.training.fit import fit
@@ -157,6 +158,7 @@ def _unlabelled(given: Iterable[str | Document | TrainingCorpus] | None) -> list
             c,
             documents=[replace(d, entities=(), nested=(), partial=False) for d in c.documents],
             labels=(),
+            taught=True,
         )
         for c in gathered(items, "the unlabelled text")
     ]

@@ -24,6 +24,7 @@ class TrainingCorpus:
     weight: float = 1.0  # how often it is read in an epoch
     unrelated: bool = False  # whether its sentences are no context for each other
     keep_empty: float = 1.0  # the share of windows with no entity that is trained on
+    taught: bool = True  # whether a teacher fills in the labels that it lacks
     name: str = "the training data"
 
     def __post_init__(self) -> None:

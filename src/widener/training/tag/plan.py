@@ -31,6 +31,7 @@ _CORPUS: _Kinds = {
     "weight": _NUMBER,
     "unrelated": bool,
     "keep_empty": _NUMBER,
+    "taught": bool,
 }
 _READ: _Kinds = {
     **dict.fromkeys(("format", "encoding", "lines", "text_field", "offsets"), str),

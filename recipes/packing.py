@@ -1,0 +1,64 @@
+"""Puts a trained model into the package: only what training changed, and in few bits."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import load_file, save_file
+
+from widener.models.changes import SCALES, plain_name
+from widener.models.checkpoint import (
+    ADAPTER_CONFIG,
+    ADAPTER_FILE,
+    BASE,
+    CHANGES_FILE,
+    CHECKSUMS,
+    SETTINGS_FILE,
+    read_json,
+)
+from widener.models.finding import BUILT_IN, find_checkpoint
+from widener.models.weights import Weights
+
+_SMALL = 50_000  # weights in a tensor that is kept as it is
+
+
+def pack(trained: Path, name: str) -> None:
+    folder = BUILT_IN / name
+    folder.mkdir(parents=True, exist_ok=True)
+    (_adapter if (trained / ADAPTER_FILE).exists() else _changes)(trained, folder)
+    for file in folder.glob("*.safetensors"):
+        shutil.copymode(folder / "config.json", file)
+    settings = read_json(trained / SETTINGS_FILE)
+    if Path(base := settings["training"]["base"]).is_dir():  # an earlier stage, on this machine
+        settings["training"]["base"] = Path(base).name
+    _write(folder / SETTINGS_FILE, settings)
+
+
+def _adapter(trained: Path, folder: Path) -> None:
+    for file in ("config.json", ADAPTER_CONFIG):
+        shutil.copyfile(trained / file, folder / file)
+    halved = {key: one.astype(np.float16) for key, one in load_file(trained / ADAPTER_FILE).items()}
+    save_file(halved, folder / ADAPTER_FILE, {"format": "pt"})
+
+
+def _changes(trained: Path, folder: Path) -> None:
+    """A large matrix goes as its difference from the base's, in int8: far finer than the graph."""
+    origin = str(trained)
+    while Path(origin, SETTINGS_FILE).exists():  # through the stages
+        origin = read_json(Path(origin, SETTINGS_FILE))["training"]["base"]
+    base = find_checkpoint(origin, None)
+    before, tensors = Weights(base), {}
+    for key, tensor in load_file(trained / "model.safetensors").items():
+        if tensor.size < _SMALL:
+            tensors[key] = tensor
+        elif (change := tensor - before[plain_name(key)]).any():
+            scales = np.maximum(np.abs(change).max(axis=1, keepdims=True), 1e-12) / 127
+            tensors |= {key: np.round(change / scales).astype(np.int8), key + SCALES: scales}
+    save_file(tensors, folder / CHANGES_FILE)
+    config = read_json(trained / "config.json")
+    _write(folder / "config.json", config | {BASE: origin, CHECKSUMS: base.checksums()})
+
+
+def _write(path: Path, content: object) -> None:
+    path.write_text(json.dumps(content, indent=2) + "\n")
