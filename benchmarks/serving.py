@@ -1,6 +1,7 @@
-"""The server under 16 clients on loopback, against the library on the same texts."""
+"""The server under 16 clients on loopback, against the library on the same texts: [MODEL]."""
 
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -10,6 +11,7 @@ import widener
 from benchmarks.common import WIDENER, english, heading, n_words, row, seconds
 
 CLIENTS = 16
+MODEL = sys.argv[1] if sys.argv[1:] else "english"
 
 
 def measure(client: httpx.Client, server: psutil.Process) -> None:
@@ -17,7 +19,7 @@ def measure(client: httpx.Client, server: psutil.Process) -> None:
         entities = client.post("/v1/tag", json={"text": text}).raise_for_status().json()["entities"]
         return [(e["start"], e["end"], e["label"], e["score"]) for e in entities]
 
-    documents, tagger = english("testb")[::3], widener.Tagger()
+    documents, tagger = english("testb")[::3], widener.Tagger(MODEL)
     texts = [document.text for document in documents]
     with ThreadPoolExecutor(CLIENTS) as pool:
         expected = [
@@ -37,7 +39,7 @@ def measure(client: httpx.Client, server: psutil.Process) -> None:
 if __name__ == "__main__":
     heading("fastapi", "uvicorn")
     with subprocess.Popen(
-        [*WIDENER, "serve", "--port", "0"], stderr=subprocess.PIPE, text=True
+        [*WIDENER, "serve", "--port", "0", "-m", MODEL], stderr=subprocess.PIPE, text=True
     ) as process:
         try:
             with httpx.Client(

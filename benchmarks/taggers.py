@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 
 import widener
+from benchmarks.common import MODEL
+from widener.models.finding import find_checkpoint
 
 Spans = list[tuple[int, int, str]]
 Tag = Callable[[Sequence[str]], list[Spans]]
@@ -10,12 +12,27 @@ _SPACY = {"PERSON": "PER", "GPE": "LOC", "FAC": "LOC"}
 
 
 def tagger(name: str, **options: object) -> Tag:
-    """On one core. `name` is a model of spaCy's, or anything that `-m` takes."""
+    """On one core. `name` is "pipeline", a model of spaCy's, or anything that `-m` takes."""
+    if name == "pipeline":
+        return _pipeline()
     if name.startswith("en_core_web"):
         return _spacy(name)
     ours = widener.Tagger(name, **{"threads": 1} | options)
     return lambda texts: [
         [(e.start, e.end, e.label) for e in document.entities] for document in ours.tag_many(texts)
+    ]
+
+
+def _pipeline() -> Tag:
+    """Hugging Face's, on whole texts: `stride` keeps it from cutting them off."""
+    import torch
+    from transformers import pipeline
+
+    torch.set_num_threads(1)
+    folder = str(find_checkpoint(MODEL, "tag").folder)
+    peer = pipeline("ner", folder, aggregation_strategy="first", stride=32, device="cpu")
+    return lambda texts: [
+        [(e["start"], e["end"], e["entity_group"]) for e in peer(text)] for text in texts
     ]
 
 

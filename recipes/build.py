@@ -4,6 +4,7 @@ import os
 import sys
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import widener
 from benchmarks.common import CORPORA
@@ -22,6 +23,13 @@ class Printer(widener.Monitor):
             self.say(f"Step {done:,} of {total:,}, loss {loss:.4f}")
 
 
+def plan(name: str) -> dict[str, Any]:
+    """What a recipe leaves open is as for english, whose corpora are too large for a teacher."""
+    common, own = (widener.read_plan(RECIPES / f"{one}.toml") for one in ("english", name))
+    corpora = [replace(corpus, taught=False) for corpus in common["documents"]]
+    return common | own | {"documents": corpora, "options": replace(own["options"], resume=True)}
+
+
 def train(name: str) -> Path:
     """Goes on from where an earlier attempt stopped. NAME-start.toml, if any, is trained first."""
     folder = BUILD.parent / name
@@ -29,11 +37,7 @@ def train(name: str) -> Path:
         return folder
     if (RECIPES / f"{name}-start.toml").exists():
         train(f"{name}-start")
-    # What a recipe leaves open is as for english. Its corpora are too large for a teacher to read.
-    common, own = (widener.read_plan(RECIPES / f"{one}.toml") for one in ("english", name))
-    corpora = [replace(corpus, taught=False) for corpus in common["documents"]]
-    own |= {"documents": corpora, "options": replace(own["options"], resume=True)}
-    widener.train(**common | own, output=folder, monitor=Printer())
+    widener.train(**plan(name), output=folder, monitor=Printer())
     return folder
 
 

@@ -3,6 +3,7 @@
 import csv
 import json
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import widener
@@ -28,12 +29,14 @@ def unlabelled() -> Iterator[str]:
     """News, Wikipedia, tweets and novels, from corpora that the panel does not use."""
     with (CORPORA / "mrpc/train.txt").open(encoding="utf-8-sig") as file:
         rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-        yield from dict.fromkeys(row["#1 String"] for row in rows)
+        yield from dict.fromkeys(row["#1 String"] for row in islice(rows, 3000))
     for article in json.loads((CORPORA / "xquad/xquad.en.json").read_text("utf-8"))["data"]:
         yield "\n\n".join(paragraph["context"] for paragraph in article["paragraphs"])
+    for field in sorted(CORPORA.glob("crossner/*.test.txt")):
+        yield from (raw(sentence).text for sentence in sentences_of(widener.read(field)))
     tweets = list(sentences_of(widener.read(CORPORA / "wnut17/train.conll")))
-    yield from (raw(tweet).text for tweet in tweets[::2])
-    for novel in sorted(CORPORA.glob("litbank/entities/*.txt"))[::3]:
+    yield from (raw(tweet).text for tweet in tweets[::3])
+    for novel in sorted(CORPORA.glob("litbank/entities/*.txt"))[::5]:
         lines = filter(None, map(str.split, novel.read_text("utf-8").splitlines()))
         yield raw(from_rows((words, ["O"] * len(words)) for words in lines)).text
 

@@ -11,7 +11,7 @@ VoteWeights = Literal["uniform", "centre"]
 Decode = Literal["viterbi", "argmax"]
 Precision = Literal["int8", "fp32"]
 
-DEFAULT_MODEL = "dslim/bert-base-NER"
+DEFAULT_MODEL = "english"
 DEFAULT_ANSWER_MODEL = "distilbert/distilbert-base-cased-distilled-squad"
 MIN_WINDOW = 4  # an opening token, two pieces and a separator
 

@@ -9,14 +9,28 @@ import pytest
 import torch
 import transformers
 
+from recipes.packing import pack
 from tests.helpers import found
 from tests.models.test_parity import run, windows
 from tests.training.corpus import riddles
 from tests.training.test_train import QUICK
-from widener import Document, Monitor, Tagger, UsageError, WidenerError, score, train
+from widener import (
+    Document,
+    Monitor,
+    Tagger,
+    TrainingCorpus,
+    UsageError,
+    WidenerError,
+    WidenerWarning,
+    export,
+    score,
+    train,
+)
+from widener.models.encoder import Input
 from widener.models.model import Model
 from widener.options import Reading
 from widener.training.int8 import Int8Linear
+from widener.training.schedule import Example, even_shares
 from widener.training.tag.calibration import Judge
 
 TEST = riddles(60, 2)
@@ -139,3 +153,38 @@ def test_a_write_error_names_the_folder(base, tmp_path, monkeypatch):
     monkeypatch.setattr(torch, "save", full)
     with pytest.raises(WidenerError, match=f"{tmp_path}: cannot be written .No space left"):
         train(riddles(5), base=base, output=tmp_path, options=QUICK)
+
+
+@pytest.mark.parametrize("taught", [True, False])
+def test_a_teacher_reads_only_the_corpora_that_are_taught(base, solver, tmp_path, taught):
+    said, monitor = [], Monitor()
+    monitor.say = said.append
+    corpus = TrainingCorpus(riddles(20), rename={"ORG": "O"}, taught=taught)
+    train([corpus], base=base, output=tmp_path, teacher=solver, options=QUICK, monitor=monitor)
+    assert any("is reading" in line for line in said) == taught
+
+
+def test_a_packed_model_is_its_base_and_the_differences(tiny, tmp_path, monkeypatch):
+    monkeypatch.setattr("recipes.packing.BUILT_IN", tmp_path)
+    monkeypatch.setattr("recipes.packing._SMALL", 1000)
+    options = replace(QUICK, freeze_embeddings=True)
+    base = tiny("bert", "ForPreTraining", spread=0.1)
+    train(riddles(20), base=base, output=tmp_path / "whole", word_shapes=True, options=options)
+    pack(tmp_path / "whole", "packed")
+    assert not (tmp_path / "packed/model.safetensors").exists()
+    still = replace(QUICK, adapter=2, learning_rate=1e-9)
+    train(riddles(20), base=tmp_path / "packed", output=tmp_path / "again", options=still)
+    with pytest.warns(WidenerWarning, match="token type"):
+        export(tmp_path / "packed", tmp_path / "exported")
+    whole, *others = (
+        Model.find(tmp_path / name, "tag") for name in ("whole", "packed", "again", "exported")
+    )
+    expected = run(whole.encoder("tag", "fp32"), windows(whole))
+    for other in others:
+        assert np.abs(run(other.encoder("tag", "fp32"), windows(whole)) - expected).max() < 0.02
+
+
+def test_processes_get_about_as_many_pieces_each():
+    step = [Example(Input(np.zeros(n)), None) for n in (200, 30, 190, 20, 50)]
+    shares = [[len(one.window.ids) for one in share] for share in even_shares(step, 2)]
+    assert shares == [[200, 30, 20], [190, 50]]

@@ -9,6 +9,8 @@ from widener.models.changes import adapted_config
 from widener.models.checkpoint import (
     ADAPTER_CONFIG,
     ADAPTER_FILE,
+    BASE,
+    CHANGES_FILE,
     WEIGHT_FILES,
     Checkpoint,
     read_json,
@@ -28,8 +30,6 @@ def find_checkpoint(model: str | Path | None, task: Task | None) -> Checkpoint:
     """None is the default tagger, whatever folders there are."""
     if model is not None:
         return _whole(_located(model, task), task)
-    if DEFAULT_MODEL not in built_in():
-        return find_checkpoint(DEFAULT_MODEL, task)
     try:
         return _whole(Checkpoint.at(DEFAULT_MODEL, BUILT_IN / DEFAULT_MODEL), task)
     except hub.NotDownloaded:
@@ -84,5 +84,6 @@ def _with_base(checkpoint: Checkpoint, name: str) -> Checkpoint:
     except ModelError as error:
         raise type(error)(f"{checkpoint.name} needs its base: {error}") from error
     if not checkpoint.changes:
-        raise ModelError(f"{checkpoint.name} has no {ADAPTER_FILE}. Copy or download it again.")
+        file = CHANGES_FILE if BASE in checkpoint.config else ADAPTER_FILE
+        raise ModelError(f"{checkpoint.name} has no {file}. Copy or download it again.")
     return replace(checkpoint, config=adapted_config(checkpoint, base))

@@ -1,0 +1,136 @@
+"""The default model, on text as people write it."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.helpers import found
+from widener import ModelError, Tagger, WidenerWarning
+from widener.models import hub
+from widener.models.finding import BUILT_IN, EARLIER_DEFAULT, find_checkpoint
+
+CASES = Path(__file__).with_name("cases")
+
+
+def people(*names):
+    return [(name, "PER") for name in names]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("list.txt", people("Marta Oldershaw", "Tobin Harwick", "Ines Calloway")),
+        ("heading.md", people("Marta Oldershaw", "Tobin Harwick")),
+        ("signature.txt", [("Marta Oldershaw", "PER"), ("Quorix Ltd", "ORG"), ("Lisbon", "LOC")]),
+        ("lower-case.txt", [("ilsa brenmark", "PER"), ("quorix ltd", "ORG"), ("leeds", "LOC")]),
+        (
+            "initials.txt",
+            [
+                *people("J. van der Molen", "M. de Sousa", "Tobin Harwick"),
+                ("Ft. Velmora", "LOC"),
+                ("Velmor Pty. Ltd.", "ORG"),
+            ],
+        ),
+        (
+            "joined.txt",
+            [
+                ("Tobin Harwick", "PER"),
+                ("Quorix", "ORG"),
+                *people("Marta Older-\nshaw", "Ines", "Rufus Penhale"),
+            ],
+        ),
+        (
+            "ligatures.txt",
+            people(
+                "Cliﬀord Griﬃn",
+                "Soﬁa Penﬁeld",
+                "Clifford Griffin",
+                "Sofia Penfield",
+                "Ｍａｒｔａ Ｏｌｄｅｒｓｈａｗ",
+            ),
+        ),
+        (
+            "emoji.txt",
+            [
+                ("Odo Varnick", "PER"),
+                ("Siemens", "ORG"),
+                ("Ilsa Brenmark", "PER"),
+                ("Berlin", "LOC"),
+            ],
+        ),
+        (
+            "letterhead.txt",
+            [
+                ("Ilsa Brenmark", "PER"),
+                ("Larkspur Road", "LOC"),
+                ("Wendlebury", "LOC"),
+                ("Ilsa Brenmark", "PER"),
+            ],
+        ),
+        (
+            "capitals.txt",
+            [
+                ("QUORIX HOLDINGS LIMITED", "ORG"),
+                ("QUORIX", "ORG"),
+                ("ILSA BRENMARK", "PER"),
+                ("KESTRANE LOGISTICS, INC.", "ORG"),
+                ("ODO VARNICK", "PER"),
+                ("NORTHVALE BANK PLC", "ORG"),
+                ("PETRA HALVORIX", "PER"),
+                ("QUORIX", "ORG"),
+                *people("Ilsa Brenmark", "Odo Varnick", "MARCUS TELLWRIGHT"),
+            ],
+        ),
+    ],
+)
+def test_cases(tagger, name, expected):
+    assert found(tagger.tag((CASES / name).read_text("utf-8"))) == expected
+
+
+def test_each_cell_is_a_name_of_its_own(tagger):
+    text = (CASES / "tabs.txt").read_text("utf-8")
+    cells = [cell for line in text.splitlines()[1:] for cell in line.split("\t")]
+    assert [entity.text for entity in tagger.tag(text).entities] == cells
+
+
+@pytest.mark.xfail(strict=True, reason="a weakness that the model's card states")
+def test_a_town_alone_in_a_cell_is_a_place(tagger):
+    entities = tagger.tag((CASES / "tabs.txt").read_text("utf-8")).entities
+    assert [entity.label for entity in entities] == ["PER", "PER", "LOC"] * 2
+
+
+def test_the_default_reads_with_context_and_is_listed(tagger, cli):
+    assert tagger.engine.reading.method == "packed"
+    listed = json.loads(cli("models", "--json").out)["models"][0]
+    assert (listed["name"], listed["default"], listed["downloaded"]) == ("english", True, True)
+    assert "english (default)" in cli("models").out
+
+
+def test_our_weights_keep_within_their_budget():
+    assert sum(file.stat().st_size for file in BUILT_IN.rglob("*")) < 30e6
+
+
+def test_a_model_folder_wins_over_the_name_but_is_not_the_default(tiny, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "english").mkdir()  # of texts, say
+    assert find_checkpoint("english", "tag").folder == BUILT_IN / "english"
+    shutil.copytree(tiny("bert"), tmp_path / "english", dirs_exist_ok=True)
+    assert find_checkpoint("english", "tag").folder == Path("english")
+    assert find_checkpoint(None, "tag").folder == BUILT_IN / "english"
+
+
+def test_offline_the_earlier_default_goes_on(tiny, tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    with pytest.raises(ModelError, match="english needs its base"):
+        Tagger()
+    home = tmp_path / f"models--{EARLIER_DEFAULT.replace('/', '--')}"
+    shutil.copytree(tiny("bert"), home / "snapshots" / ("a" * 40))
+    (home / "refs").mkdir()
+    (home / "refs/main").write_text("a" * 40)
+    with pytest.warns(WidenerWarning, match=f"{EARLIER_DEFAULT} is used"):
+        assert Tagger().tag("Odo Varnick") == Tagger(tiny("bert")).tag("Odo Varnick")
+    with pytest.raises(hub.NotDownloaded):
+        Tagger("english")
