@@ -1,7 +1,7 @@
-"""The built-in models beside the earlier default: speed, start-up and memory, on one core.
+"""The built-in models beside their peers: speed on one core and on two, start-up and memory.
 
-With --record, it also reads CoNLL's test set, and writes the figures that `widener models` shows.
-Run `benchmarks.kinds` on them first.
+Run `benchmarks.kinds` on all of them first. This draws docs/models.png and, with --record, reads
+CoNLL's test set and writes the figures that `widener models` shows.
 """
 
 import json
@@ -9,36 +9,87 @@ import re
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullFormatter
+
 import widener
-from benchmarks.common import MODEL, WIDENER, english, heading, process, row
+from benchmarks.common import MODEL, WIDENER, english, heading, process, row, seconds
 from benchmarks.kinds import result_path
 from benchmarks.panel import panel, raw
-from benchmarks.taggers import tagger
+from benchmarks.taggers import Tag, tagger
 from widener.models.catalogue import FIGURES
 from widener.models.finding import built_in, find_checkpoint
 from widener.segment import Segmenter
 
 ROUNDS = 2  # interleaved; each model's best counts
+PEERS = {
+    "pipeline": "Hugging Face pipeline,\nbert-base-NER",
+    "en_core_web_sm": "spaCy sm",
+    "en_core_web_lg": "spaCy lg",
+}
 
 
-def rates(models: list[str], texts: list[str]) -> dict[str, float]:
+def rates(taggers: dict[str, Tag], texts: list[str]) -> dict[str, float]:
     """Words per CPU-second."""
-    taggers, best = {model: tagger(model) for model in models}, {}
+    best = dict.fromkeys(taggers, 1e9)
     for _ in range(ROUNDS):
         for model, tag in taggers.items():
             began = time.process_time()
             tag(texts)
-            best[model] = min(time.process_time() - began, best.get(model, 1e9))
+            best[model] = min(time.process_time() - began, best[model])
     n_words = sum(len(s.words) for text in texts for s in Segmenter().split(text))
     return {model: n_words / spent for model, spent in best.items()}
 
 
+def on_two_threads(model: str, texts: list[str]) -> float:
+    works = [partial(tagger(model, threads=n), texts) for n in (1, 2)]
+    rounds = [[seconds(work) for work in works] for _ in range(ROUNDS)]
+    one, two = map(min, zip(*rounds, strict=True))
+    return one / two
+
+
+def whole_processes(models: list[str], texts: list[str]) -> None:
+    row("model", "one sentence, whole process | peak MB")
+    with tempfile.TemporaryDirectory() as folder:
+        one, many = Path(folder, "one.txt"), Path(folder, "many.txt")
+        one.write_text("Ilsa Brenmark joined Quorix.")
+        many.write_text("\n\n".join(texts))
+        for model in models:
+            start = min(process(*WIDENER, "tag", one, "-m", model)[0] for _ in range(5))
+            row(model, f"{start:.2f} s | {process(*WIDENER, 'tag', many, '-m', model)[1]:.0f}")
+
+
 def cpu() -> str:
     facts = Path("/proc/cpuinfo").read_text()
-    name = re.search(r"model name\s*: (.+)", facts)[1]
+    name = re.search(r"model name\s*: (.+)", facts)[1].replace("(R)", "")
     return f"{name} {'with' if 'vnni' in facts else 'without'} VNNI"
+
+
+def panel_f1(model: str) -> float:
+    return round(json.loads(result_path(model).read_text())["mean"], 1)
+
+
+def plot(speeds: dict[str, float], path: Path) -> None:
+    figure = Figure(figsize=(7.2, 3.8), layout="constrained")
+    axes = figure.subplots()
+    for model, speed in speeds.items():
+        colour = "0.35" if model in PEERS else "C0"
+        name = (PEERS | {MODEL: "bert-base-NER\nin widener"}).get(model, model)
+        axes.plot(speed, panel_f1(model), "s" if model in PEERS else "o", color=colour)
+        place = {"xytext": (8, 0), "textcoords": "offset points", "va": "center"}
+        axes.annotate(name, (speed, panel_f1(model)), color=colour, **place)
+    axes.set(xscale="log", xlabel=f"words a second, on one core of {cpu()}")
+    axes.set(ylabel="F1, mean of eight kinds of text")
+    ticks = [100, 300, 1000, 3000, 10_000, 30_000]
+    axes.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
+    axes.set_xlim(min(speeds.values()) / 1.4, max(speeds.values()) * 2.6)
+    axes.xaxis.set_minor_formatter(NullFormatter())
+    axes.margins(y=0.12)
+    axes.grid(alpha=0.3)
+    figure.savefig(path, dpi=110)
 
 
 def record(model: str, rate: float) -> dict[str, object]:
@@ -48,29 +99,25 @@ def record(model: str, rate: float) -> dict[str, object]:
         "words_per_second": round(rate),
         "cpu": cpu(),
         "conll_f1": round(100 * widener.score(gold, widener.Tagger(model).tag_many(gold)).f1, 2),
-        "panel_f1": round(json.loads(result_path(model).read_text())["mean"], 1),
+        "panel_f1": panel_f1(model),
     }
 
 
 if __name__ == "__main__":
-    heading("onnxruntime")
-    kinds, models = panel("dev"), [*built_in(), MODEL]
+    heading("onnxruntime", "spacy", "transformers")
+    kinds, ours = panel("dev"), [*built_in(), MODEL]
     texts = [raw(d).text for kind in ("news", "world news", "web") for d in kinds[kind][::8]]
     sentences = [t[s.start : s.end] for t in texts for s in Segmenter().split(t)]
-    on_documents, on_sentences = rates(models, texts), rates(models, sentences)
-    row("model", "words/s, documents | sentences | one sentence, whole process | peak MB")
-    with tempfile.TemporaryDirectory() as folder:
-        one, many = Path(folder, "one.txt"), Path(folder, "many.txt")
-        one.write_text("Ilsa Brenmark joined Quorix.")
-        many.write_text("\n\n".join(texts))
-        for model in models:
-            start = min(process(*WIDENER, "tag", one, "-m", model)[0] for _ in range(5))
-            peak = process(*WIDENER, "tag", many, "-m", model)[1]
-            row(
-                model,
-                f"{on_documents[model]:.0f} | {on_sentences[model]:.0f} | "
-                f"{start:.2f} s | {peak:.0f}",
-            )
+    taggers = {model: tagger(model) for model in [*ours, *PEERS]}
+    on_documents, on_sentences = rates(taggers, texts), rates(taggers, sentences)
+    row("model", "words/s, documents | sentences")
+    for model in taggers:
+        row(model, f"{on_documents[model]:.0f} | {on_sentences[model]:.0f}")
+    for model in built_in():
+        many = texts * round(on_documents[model] / min(on_documents[one] for one in built_in()))
+        row(f"{model}, two threads against one", f"{on_two_threads(model, many):.2f}")
+    whole_processes(ours, texts)
+    plot(on_documents, Path(__file__).parents[1] / "docs/models.png")
     if "--record" in sys.argv:
         figures = {model: record(model, on_documents[model]) for model in built_in()}
         FIGURES.write_text(json.dumps(figures, indent=2) + "\n")
