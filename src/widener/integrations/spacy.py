@@ -37,7 +37,10 @@ class Component:
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return self._tagger.labels
+        """spaCy also asks as it loads a pipeline, before `from_disk` says where the model is."""
+        from widener.models.finding import is_at_hand
+
+        return self._tagger.labels if is_at_hand(self._model) else ()
 
     def score(self, examples: Iterable[Any], **_: Any) -> Any:
         """For `nlp.evaluate`: the figures that spaCy's own recognizer gets."""

@@ -42,6 +42,16 @@ def find_checkpoint(model: str | Path | None, task: Task | None) -> Checkpoint:
     return earlier
 
 
+def is_at_hand(model: str | None) -> bool:
+    """Whether it is the default, built in, a folder, or in the hub's cache."""
+    if model is None or model in built_in() or Path(model).expanduser().is_dir():
+        return True
+    try:
+        return hub.cached(model) is not None
+    except ModelError:  # not even a hub name
+        return False
+
+
 def _located(model: str | Path, task: Task | None) -> Checkpoint:
     name, folder = str(model), Path(model).expanduser()
     holds_model = any((folder / file).is_file() for file in ("config.json", ADAPTER_CONFIG))
