@@ -12,6 +12,7 @@ from recipes.packing import pack
 from recipes.prepare import BUILD, prepare
 
 RECIPES = Path(__file__).parent
+READINGS = {"english-fast": {"votes": 1}}  # more would gain tenths, at a multiple of the time
 
 
 class Printer(widener.Monitor):
@@ -31,13 +32,14 @@ def plan(name: str) -> dict[str, Any]:
 
 
 def train(name: str) -> Path:
-    """Goes on from where an earlier attempt stopped. NAME-start.toml, if any, is trained first."""
+    """Goes on from where an earlier attempt stopped. A base with a recipe is trained first."""
     folder = BUILD.parent / name
     if (folder / "config.json").exists():
         return folder
-    if (RECIPES / f"{name}-start.toml").exists():
-        train(f"{name}-start")
-    widener.train(**plan(name), output=folder, monitor=Printer())
+    own = plan(name)
+    if (RECIPES / f"{Path(own['base']).name}.toml").exists():
+        train(Path(own["base"]).name)
+    widener.train(**own, output=folder, monitor=Printer())
     return folder
 
 
@@ -45,4 +47,4 @@ if __name__ == "__main__":
     (name,) = sys.argv[1:]
     os.environ["WIDENER_CORPORA"] = str(CORPORA.resolve())
     prepare()
-    pack(train(name), name)
+    pack(train(name), name, **READINGS.get(name, {}))

@@ -23,13 +23,15 @@ from widener.models.weights import Weights
 _SMALL = 50_000  # weights in a tensor that is kept as it is
 
 
-def pack(trained: Path, name: str) -> None:
+def pack(trained: Path, name: str, **reading: object) -> None:
+    """`reading` overrides how training found the model best read."""
     folder = BUILT_IN / name
     folder.mkdir(parents=True, exist_ok=True)
     (_adapter if (trained / ADAPTER_FILE).exists() else _changes)(trained, folder)
     for file in folder.glob("*.safetensors"):
         shutil.copymode(folder / "config.json", file)
     settings = read_json(trained / SETTINGS_FILE)
+    settings["reading"] |= reading
     if Path(base := settings["training"]["base"]).is_dir():  # an earlier stage, on this machine
         settings["training"]["base"] = Path(base).name
     _write(folder / SETTINGS_FILE, settings)
