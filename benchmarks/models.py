@@ -60,6 +60,11 @@ def whole_processes(models: list[str], texts: list[str]) -> None:
         for model in models:
             start = min(process(*WIDENER, "tag", one, "-m", model)[0] for _ in range(5))
             row(model, f"{start:.2f} s | {process(*WIDENER, 'tag', many, '-m', model)[1]:.0f}")
+        copies = 1_000_000 // sum(len(text.split()) for text in texts) + 1
+        lines = Path(folder, "million.jsonl")
+        widener.write(map(widener.Document, texts * copies), lines)
+        peak = process(*WIDENER, "tag", lines, "-m", "english-fast")[1]
+        row("english-fast, peak MB on a million words", f"{peak:.0f}")
 
 
 def cpu() -> str:

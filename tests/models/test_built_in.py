@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -106,6 +108,23 @@ def test_the_default_reads_with_context_and_is_listed(tagger, cli):
     listed = json.loads(cli("models", "--json").out)["models"][0]
     assert (listed["name"], listed["default"], listed["downloaded"]) == ("english", True, True)
     assert "english (default)" in cli("models").out
+
+
+def test_a_cached_graph_starts_without_the_libraries_that_built_it(tagger):
+    script = "import sys, widener; widener.Tagger().tag('Odo Varnick'); print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    assert "onnxruntime" in loaded
+    assert not loaded & {"ml_dtypes", "onnx", "torch"}
+
+
+def test_the_small_model_tells_a_name_from_the_same_word_in_lower_case():
+    text = "Ilsa Brenmark flew to Lisbon. She will meet Mr Will Harwick of Quorix Ltd there."
+    assert found(Tagger("english-fast").tag(text)) == [
+        ("Ilsa Brenmark", "PER"),
+        ("Lisbon", "LOC"),
+        ("Will Harwick", "PER"),
+        ("Quorix Ltd", "ORG"),
+    ]
 
 
 def test_our_weights_keep_within_their_budget():

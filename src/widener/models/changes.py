@@ -4,7 +4,6 @@ import math
 import re
 from typing import Any
 
-import ml_dtypes  # noqa: F401 (teaches NumPy bfloat16)
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError
@@ -65,6 +64,8 @@ def adapted_config(checkpoint: Checkpoint, base: Checkpoint) -> dict[str, Any]:
 
 class Changes:
     def __init__(self, checkpoint: Checkpoint) -> None:
+        import ml_dtypes  # noqa: F401 (teaches NumPy bfloat16, but is too slow for every start)
+
         self._name = checkpoint.name
         self._options = read_json(checkpoint.folder / ADAPTER_CONFIG)
         try:
