@@ -2,7 +2,6 @@
 
 import sys
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 
@@ -47,27 +46,6 @@ def throughput(folder: Path) -> None:
     )
 
 
-def share_outside_the_runtime() -> None:
-    tagger = widener.Tagger()
-    session, inside = tagger.engine.encoder.session, []
-    run = session.run
-
-    def timed(*arguments: object) -> object:
-        began = time.thread_time()
-        result = run(*arguments)
-        inside.append(time.thread_time() - began)
-        return result
-
-    session.run = timed
-    texts = [document.text for document in english("testb")[::6]]
-    began = time.process_time()
-    list(tagger.tag_many(texts))
-    row(
-        "processor time outside ONNX Runtime",
-        f"{1 - sum(inside) / (time.process_time() - began):.1%}",
-    )
-
-
 def start_up(folder: Path, scratch: Path) -> None:
     sentence = "Ilsa Brenmark joined Quorix."
     (scratch / "one.txt").write_text(sentence)
@@ -88,6 +66,5 @@ if __name__ == "__main__":
     heading("onnxruntime", "transformers", "torch")
     model = find_checkpoint(MODEL, "tag").folder
     with tempfile.TemporaryDirectory() as temporary:
-        share_outside_the_runtime()
         start_up(model, Path(temporary))
     throughput(model)
