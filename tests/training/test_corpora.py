@@ -11,11 +11,13 @@ from tests.tiny import TAGS
 from tests.training.corpus import riddles
 from tests.training.test_train import QUICK
 from widener import Document, InputError, TrainingCorpus, WidenerWarning, read_plan, train, write
+from widener.models.model import Model
 from widener.segment import Segmenter
 from widener.tags import tag_spans
 from widener.training.tag.api import check_annotations
 from widener.training.tag.augment import Augmenter
 from widener.training.tag.corpora import gathered
+from widener.training.tag.examples import Share, TagExamples
 from widener.training.tag.lessons import share_of
 from widener.training.tag.objective import tag_loss
 from widener.training.tag.targets import Targets
@@ -102,6 +104,17 @@ def test_a_weight_sets_how_often_a_corpus_is_read(base, tmp_path):
         for weight in (1, 2.5)
     ]
     assert pieces[1] == 2.5 * pieces[0]
+
+
+def test_a_corpus_that_marks_no_documents_is_drawn_and_recased_in_stretches(base):
+    targets, vocabulary = Targets(TAGS, "iob2"), Model.find(base, None).vocabulary
+    text = [targets.line(["Odo", "joined"], [(0, 1, "PER")], targets.outside)] * 2000
+    given = []
+    examples = TagExamples(
+        [Share([text], 0.25, 1)], vocabulary, targets, 64, augment=lambda t, _: given.append(t) or t
+    )
+    assert len(examples.epoch("single", np.random.default_rng(0)).lengths) == 500
+    assert [len(one) for one in given] == [50] * 10
 
 
 def test_a_toml_file_holds_a_run_and_flags_override_it(base, cli, tmp_path):

@@ -27,7 +27,9 @@ from widener import (
     train,
 )
 from widener.models.encoder import Input
+from widener.models.finding import find_checkpoint
 from widener.models.model import Model
+from widener.models.weights import Weights
 from widener.options import Reading
 from widener.training.int8 import Int8Linear
 from widener.training.schedule import Example, even_shares
@@ -83,6 +85,25 @@ def test_training_goes_on_from_an_adapter(base, tmp_path, rank):
     assert (second.checkpoint.base and second.checkpoint.base.folder) == (rank and base)
     before, after = (run(m.encoder("tag", "fp32"), windows(first)) for m in (first, second))
     assert np.abs(before - after).max() < 1e-3
+
+
+@pytest.mark.parametrize(("rank", "precision"), [(None, "no"), (4, "no"), (4, "int8")])
+@pytest.mark.parametrize("earlier", [False, True])
+def test_frozen_layers_stay_as_they_were(base, tmp_path, rank, precision, earlier):
+    if earlier:
+        train(riddles(20), base=base, output=tmp_path / "a", options=replace(QUICK, adapter=2))
+        base = tmp_path / "a"
+    options = replace(QUICK, adapter=rank, freeze_layers=1, mixed_precision=precision)
+    train(riddles(20), base=base, output=tmp_path / "b", options=options)
+    before, after = (Weights(find_checkpoint(one, None)) for one in (base, tmp_path / "b"))
+    layers = [f"encoder.layer.{i}.output.dense.weight" for i in (0, 1)]
+    names = ["embeddings.word_embeddings.weight", *layers]
+    assert [np.allclose(before[n], after[n], atol=1e-6) for n in names] == [True, True, False]
+
+
+def test_one_layer_must_be_left_to_train(base, tmp_path):
+    with pytest.raises(UsageError, match="Leave one to train"):
+        train(riddles(5), base=base, output=tmp_path, options=replace(QUICK, freeze_layers=2))
 
 
 def test_a_student_learns_from_a_teacher_and_text_alone(base, solver, tmp_path):

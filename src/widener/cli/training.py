@@ -55,6 +55,9 @@ class LoopOptions:
     freeze_embeddings: Annotated[
         bool, Option("--freeze-embeddings", help="Leave the word embeddings as they are.")
     ] = False
+    freeze_layers: Annotated[
+        int | None, Option(help="Leave the embeddings and so many layers as they are.")
+    ] = None
     threads: Annotated[int | None, Option(help="CPU cores to use. [default: all]")] = None
 
     @property

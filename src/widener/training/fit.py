@@ -17,7 +17,7 @@ from widener.training.objective import Objective
 from widener.training.options import Monitor, TrainOptions
 from widener.training.saving import save_model
 from widener.training.schedule import Schedule
-from widener.training.slimming import keep_layers
+from widener.training.slimming import keep_layers, lowest_layers
 from widener.training.workspace import Workspace
 
 
@@ -43,6 +43,7 @@ def fit(
         "adapter": options.adapter,
         "layers": options.layers,
         "freeze_embeddings": options.freeze_embeddings,
+        "freeze_layers": options.freeze_layers,
     }
     monitor.say(
         f"Training for {plural(identity['epochs'], 'epoch')}: "
@@ -55,8 +56,11 @@ def fit(
         model = objective.new_model()
         if options.layers:
             keep_layers(model, options.layers)
+        frozen = lowest_layers(model, options.freeze_layers) if options.freeze_layers else []
         if options.adapter:
-            add_adapters(model, options.adapter, int8)
+            add_adapters(model, options.adapter, int8, frozen)
+        elif frozen:
+            torch.nn.ModuleList(frozen).requires_grad_(False)
         elif options.freeze_embeddings:
             model.get_input_embeddings().requires_grad_(False)
         elif (

@@ -31,6 +31,7 @@ class TrainOptions:
     adapter: int | None = None  # the rank of low-rank adapters, to train in place of all weights
     layers: int | None = None  # how many of the base's to keep
     freeze_embeddings: bool = False
+    freeze_layers: int | None = None  # how many of the lowest stay as they are, with the embeddings
     threads: int | None = None
 
     def __post_init__(self) -> None:
@@ -41,6 +42,7 @@ class TrainOptions:
             "accumulate",
             "adapter",
             "layers",
+            "freeze_layers",
             "threads",
         ):
             check_at_least(f"--{name.replace('_', '-')}", getattr(self, name), 1)

@@ -69,6 +69,7 @@ def _save_adapter(
     pairs = {
         name: [*filter(None, [earlier.get(plain_name(name))]), layer.pair()]
         for name, layer in adapted.items()
+        if len(layer.down) or plain_name(name) in earlier
     }
     rank = max(sum(len(down) for down, _ in own) for own in pairs.values())
     tensors = {}
@@ -85,7 +86,7 @@ def _save_adapter(
     setattr(model.config, CHECKSUMS, root.checksums())
     model.config.save_pretrained(folder)
     save_file(
-        {f"base_model.model.{name}": tensor for name, tensor in (tensors | whole).items()},
+        {f"base_model.model.{k}": np.ascontiguousarray(v) for k, v in (tensors | whole).items()},
         folder / ADAPTER_FILE,
         {"format": "pt"},
     )
@@ -101,7 +102,7 @@ def _save_adapter(
         "revision": revision or None,
         "r": rank,
         "lora_alpha": rank,
-        "target_modules": list(adapted),
+        "target_modules": list(pairs),
         "modules_to_save": sorted({plain_name(name).partition(".")[0] for name in whole}),
         "inference_mode": True,
     }

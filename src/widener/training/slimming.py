@@ -1,4 +1,4 @@
-"""Changes to a base's shape, for a tagger that is small and quick."""
+"""Changes to a base's shape, for a tagger that is quick to train or to run."""
 
 from typing import Any
 
@@ -6,19 +6,33 @@ from torch import nn
 
 from widener.context.capitals import N_SHAPES
 from widener.errors import UsageError
-from widener.models.families import family_of
+from widener.models.families import Family, family_of
 
 
 def keep_layers(model: Any, n_layers: int) -> None:
     """Keep the lowest layers."""
-    family = family_of(model.config.to_dict())
-    if family is None:
-        raise UsageError(f"--layers cannot cut a {model.config.model_type}. Choose a BERT.")
-    layers = model.base_model.get_submodule(family.layer)
+    family, layers = _layers(model, "--layers")
     if n_layers > len(layers):
         raise UsageError(f"--layers is {n_layers}, and the base has {len(layers)}.")
     del layers[n_layers:]
     setattr(model.config, family.n_layers, n_layers)
+
+
+def lowest_layers(model: Any, n_layers: int) -> list[nn.Module]:
+    """With the embeddings: all that a backward pass can then leave out."""
+    _, layers = _layers(model, "--freeze-layers")
+    if n_layers >= len(layers):
+        raise UsageError(
+            f"--freeze-layers is {n_layers}, and the model has {len(layers)}. Leave one to train."
+        )
+    return [model.base_model.embeddings, *layers[:n_layers]]
+
+
+def _layers(model: Any, flag: str) -> tuple[Family, Any]:
+    family = family_of(model.config.to_dict())
+    if family is None:
+        raise UsageError(f"{flag} does not know a {model.config.model_type}. Choose a BERT.")
+    return family, model.base_model.get_submodule(family.layer)
 
 
 def add_word_shapes(model: Any) -> None:

@@ -15,6 +15,7 @@ from widener.training.options import Recipe
 from widener.training.schedule import Epoch, Example
 from widener.training.tag.targets import Targets, Text
 
+_LONGEST_TEXT, _STRETCH = 1000, 50  # in sentences
 _SHORTEST_SHARE = 8  # packed windows run from this fraction of the longest up to it
 _PACKED_WINDOW = 256
 
@@ -69,10 +70,11 @@ class TagExamples:
         self, share: Share, recipe: Recipe, random: np.random.Generator
     ) -> Iterator[tuple[Encoded, Window]]:
         copies, rest = divmod(share.weight, 1)
-        texts = list(share.texts) * int(copies)
+        units = _stretches(share.texts) if rest or self.augment else list(share.texts)
+        texts = units * int(copies)
         if rest:
-            chosen = random.permutation(len(share.texts))[: max(round(rest * len(share.texts)), 1)]
-            texts += [share.texts[i] for i in sorted(chosen)]
+            chosen = random.permutation(len(units))[: max(round(rest * len(units)), 1)]
+            texts += [units[i] for i in sorted(chosen)]
         if self.augment:
             texts = [self.augment(text, random) for text in texts]
         encoded = self.encoded(texts)
@@ -122,3 +124,13 @@ class TagExamples:
         rows = self.targets.rows(indices, np.flatnonzero(is_later))
         rows[: offsets[0]] = 0
         return Example(Input(ids), rows)
+
+
+def _stretches(texts: Sequence[Text]) -> list[Text]:
+    """A corpus that marks no documents is one text, which would be drawn or recased whole."""
+    return [
+        text[len(text) * i // n : len(text) * (i + 1) // n]
+        for text in texts
+        for n in [len(text) // _STRETCH if len(text) > _LONGEST_TEXT else 1]
+        for i in range(n)
+    ]
