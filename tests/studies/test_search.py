@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.training.corpus import riddles
-from widener import write
+from widener import Tagger, score, write
 from widener.studies.grid import Axes, final_trials, summarise, table_markdown, table_rows
 from widener.studies.setup import Setup
 from widener.studies.trial import Bench, Trial, methods_of
@@ -44,6 +44,19 @@ def test_the_search_and_then_the_table(setup, cli, tmp_path):
     trial = next((folder / "riddles/trials").glob("train+dev_test_paper*"))
     assert json.loads(trial.read_text())["methods"]["cmv"]["gold"] == 50
     assert not list(folder.rglob("*.safetensors"))
+
+
+def test_a_kept_model_gives_its_trials_score_and_leads_have_intervals(setup, cli, tmp_path):
+    command = ["study", "grid", setup, "--lr", 2e-3, *AXES[2:], *MACHINE, "-o", tmp_path]
+    assert "CMV over Single +" in cli(*command, "--keep-models").out
+    summary = json.loads((tmp_path / "riddles/grid.json").read_text())
+    lead = summary["leads"][1]
+    assert (lead["of"], lead["over"]) == ("cmv", "single")
+    assert 0 < lead["low"] < lead["mean"] < lead["high"]
+    (model,) = (tmp_path / "riddles/models").glob("*single*")
+    tagger, gold = Tagger(model, precision="fp32", decode="argmax"), riddles(40, 1)
+    assert score(gold, tagger.tag_many(gold)).f1 == summary["best"]["single"]["mean"]
+    assert "drop --keep-models" in cli(*command, "--keep-models", "--ray").err
 
 
 def test_a_stopped_search_goes_on_to_the_same_result(setup, cli, tmp_path, monkeypatch):
@@ -104,6 +117,7 @@ def test_settings_are_chosen_by_their_mean_and_the_table_has_deviations():
     rates = [summary["best"][method]["setting"]["learning_rate"] for method in f1]
     assert rates == [2e-5, 1e-5, 2e-5]
     assert (summary["cmv_beats_first"], summary["first_beats_single"]) == (2, 1)
+    assert summary["leads"] == []  # these trials, like the first release's, have no tallies
     trials = final_trials(summary, 2)
     assert len(trials) == 12 and all(isinstance(t, Trial) and t.scored_on == "test" for t in trials)
     rows = table_rows("en", summary, 2, {trial: outcome(trial) for trial in trials})

@@ -57,12 +57,17 @@ class SearchOptions:
     ray_address: Annotated[str | None, Option(help="A cluster. [default: a local Ray]")] = None
     dry_run: Annotated[bool, Option("--dry-run", help="Say the search's cost, and stop.")] = False
     json: Json = False
+    keep_models: Annotated[
+        bool, Option("--keep-models", help="Keep the model of each trial that is run.")
+    ] = False
 
     def open(self, names: Sequence[str], *splits: str) -> list[tuple["Study", "Axes"]]:
         """Each study with its axes, all checked and their cost said before any work is done."""
         from widener.studies.grid import open_studies
         from widener.studies.setup import Setup
 
+        if self.keep_models and (self.ray or self.ray_address):
+            raise UsageError("Ray's trials leave their models on its nodes: drop --keep-models.")
         asked = {
             "learning_rates": _numbers("--learning-rate", self.learning_rate, float),
             "batch_sizes": _numbers("--batch-size", self.batch_size, int),
@@ -90,7 +95,9 @@ class SearchOptions:
 
             runner = partial(ray_trials, address=self.ray_address)
         with progress_bar("Trials") as update:
-            return study.run(trials, runner, say, lambda done, total: update(done, total, ""))
+            return study.run(
+                trials, runner, say, lambda done, total: update(done, total, ""), self.keep_models
+            )
 
     def search(self, study: "Study", axes: "Axes") -> dict[str, Any]:
         from widener.studies.grid import summarise

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import combinations, product
 from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
+import numpy as np
+
 from widener.errors import UsageError, check_at_least
+from widener.scoring.bootstrap import lead
 from widener.studies.setup import Setup
 from widener.studies.study import Outcome, Study, load
 from widener.studies.trial import Setting, Trial, methods_of
@@ -82,8 +85,19 @@ def summarise(axes: Axes, outcomes: Mapping[Trial, Outcome]) -> dict[str, Any]:
     def wins(ours: str, theirs: str) -> int:
         return sum(a["mean"] > b["mean"] for a, b in zip(rows[ours], rows[theirs], strict=True))
 
+    best = {method: max(own, key=lambda row: row["mean"]) for method, own in rows.items()}
+    runs = {
+        method: [outcomes[Trial(Setting(**row["setting"]), n)][method] for n in range(axes.seeds)]
+        for method, row in best.items()
+    }
+    leads = [
+        {"of": a, "over": b} | lead_of(runs[a], runs[b])
+        for a, b in combinations(TABLE_METHODS, 2)
+        if all("tallies" in run for run in runs[a] + runs[b])  # older trials have none
+    ]
     return {
-        "best": {method: max(own, key=lambda row: row["mean"]) for method, own in rows.items()},
+        "best": best,
+        "leads": leads,
         "settings": len(rows["single"]),
         "cmv_beats_first": wins("cmv", "first"),
         "first_beats_single": wins("first", "single"),
@@ -91,14 +105,30 @@ def summarise(axes: Axes, outcomes: Mapping[Trial, Outcome]) -> dict[str, Any]:
     }
 
 
+def lead_of(ours: Sequence[dict[str, Any]], theirs: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    """One method's lead in mean F1 over another, with the bootstrap's interval for all seeds."""
+    own, other = (np.sum([run["tallies"] for run in runs], axis=0) for runs in (ours, theirs))
+    mean = fmean(run["f1"] for run in ours) - fmean(run["f1"] for run in theirs)
+    return {"mean": mean} | lead(own, other)
+
+
+def lead_text(one: Mapping[str, Any]) -> str:
+    return "{:+.2f} ({:+.2f} to {:+.2f})".format(*(100 * one[k] for k in ("mean", "low", "high")))
+
+
 def grid_markdown(name: str, summary: dict[str, Any]) -> str:
     rows = [
         [f"{name}, {method}", *map(str, list(best["setting"].values())[1:]), _cell(best)]
         for method, best in summary["best"].items()
     ]
+    leads = ", ".join(
+        f"{TABLE_METHODS[one['of']]} over {TABLE_METHODS[one['over']]} {lead_text(one)}"
+        for one in summary.get("leads", ())
+    )
     return markdown(["", "Learning rate", "Batch", "Epochs", "Dev F1"], rows) + (
         f"\n\nCMV beats First in {summary['cmv_beats_first']} of {summary['settings']} settings, "
         f"and First beats Single in {summary['first_beats_single']}."
+        + (f"\nLeads at the best settings, with 95% intervals: {leads}." if leads else "")
     )
 
 

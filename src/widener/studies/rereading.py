@@ -9,7 +9,7 @@ from widener.engine import Engine
 from widener.errors import InputError, warn
 from widener.models.remembering import RememberingEncoder
 from widener.options import Reading
-from widener.scoring.pairing import pair_up
+from widener.scoring.pairing import Pair, pair_up
 from widener.scoring.scores import Scores, count, labels_of, require_annotated
 from widener.tagger import Tagger, TagOptions
 
@@ -43,6 +43,17 @@ def reread(
     readings: Mapping[Name, Reading],
     progress: Progress | None = None,
 ) -> dict[Name, Result]:
+    found = repredict(engine, gold, readings, progress)
+    return {name: Result(count(pairs), pieces) for name, (pairs, pieces) in found.items()}
+
+
+def repredict(
+    engine: Engine,
+    gold: Sequence[Document],
+    readings: Mapping[Name, Reading],
+    progress: Progress | None = None,
+) -> dict[Name, tuple[list[Pair], int]]:
+    """Each reading's predictions beside the gold, and its pieces."""
     together = any(reading.wrap == "corpus" for reading in readings.values())
     size = len(gold) if together else _DOCUMENTS_AT_ONCE
     predicted: dict[Name, list[Document]] = {name: [] for name in readings}
@@ -62,4 +73,4 @@ def reread(
             shared = replace(engine, encoder=encoder, reading=reading)
             predicted[name] += shared.tag_many(gold[first : first + size], advance)
             pieces[name] += encoder.n_pieces - before
-    return {name: Result(count(pair_up(gold, predicted[name])), pieces[name]) for name in readings}
+    return {name: (pair_up(gold, predicted[name]), pieces[name]) for name in readings}

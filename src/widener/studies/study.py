@@ -22,7 +22,7 @@ from widener.scoring.scores import labels_of
 from widener.segment import Segmenter
 from widener.studies.rereading import Progress
 from widener.studies.setup import Setup
-from widener.studies.trial import Bench, Trial, discard
+from widener.studies.trial import Bench, Trial, discard, keep
 from widener.training.checks import prepare_torch
 from widener.training.options import Monitor, Recipe, TrainOptions
 from widener.training.tag.api import check_annotations
@@ -94,6 +94,7 @@ class Study:
         runner: Runner | None,
         say: Callable[[str], None],
         progress: Progress,
+        keep_models: bool = False,
     ) -> dict[Trial, Outcome]:
         with self._claimed():
             left, done, began = self.left(trials), 0, time.monotonic()
@@ -109,6 +110,10 @@ class Study:
 
             for trial, outcome in (runner or here)(self._bench, list(left)) if left else ():
                 about = trial._asdict() | {"setting": trial.setting._asdict()}
+                if keep_models:
+                    keep(
+                        self.folder / "unfinished" / trial.name, self.folder / "models" / trial.name
+                    )
                 save(self._path(trial), about | {"methods": outcome})
                 discard(self.folder / "unfinished" / trial.name)
                 done += left[trial]

@@ -1,4 +1,4 @@
-"""A trial: one model trained, scored with every method that suits it, and thrown away."""
+"""A trial: one model trained, and scored with every method that suits it."""
 
 import shutil
 from collections.abc import Sequence
@@ -10,8 +10,10 @@ from widener.document import Document
 from widener.engine import Engine
 from widener.models.model import Model
 from widener.options import Method, Reading, Wrap
+from widener.scoring.bootstrap import tallies
+from widener.scoring.scores import count
 from widener.segment import Segmenter
-from widener.studies.rereading import reread
+from widener.studies.rereading import repredict
 from widener.training.options import Monitor, Recipe, TrainOptions
 from widener.training.tag.api import train
 
@@ -83,10 +85,22 @@ class Bench:
         encoder = model.encoder("tag", "fp32", device, cache=folder / "graphs")
         engine = Engine.of(model, encoder, paper, Segmenter(self.language))
         readings = {method: replace(paper, method=method) for method in methods_of(recipe)}
-        results = reread(engine, self.splits[trial.scored_on], readings)
-        return {
-            name: one.scores.as_dict() | {"pieces": one.pieces} for name, one in results.items()
+        found = repredict(engine, self.splits[trial.scored_on], readings)
+        training = {
+            f"training_{key}": model.settings.training[key] for key in ("pieces", "seconds")
         }
+        return {
+            name: count(pairs).as_dict()
+            | {"pieces": pieces, **training, "tallies": tallies(pairs).tolist()}
+            for name, (pairs, pieces) in found.items()
+        }
+
+
+def keep(folder: Path, place: Path) -> None:
+    shutil.rmtree(folder / "graphs", ignore_errors=True)
+    shutil.rmtree(place, ignore_errors=True)
+    place.parent.mkdir(exist_ok=True)
+    folder.rename(place)
 
 
 def discard(folder: Path) -> None:
