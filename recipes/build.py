@@ -1,4 +1,4 @@
-"""Rebuilds a built-in model from its recipe: python -m recipes.build NAME"""
+"""Trains a recipe into build/, and packs it if it ships: python -m recipes.build NAME"""
 
 import os
 import sys
@@ -12,7 +12,10 @@ from recipes.packing import pack
 from recipes.prepare import BUILD, prepare
 
 RECIPES = Path(__file__).parent
-READINGS = {"english-fast": {"votes": 1}}  # more would gain tenths, at a multiple of the time
+# The models that ship. More votes would gain tenths, at a multiple of the time.
+READINGS = {
+    name: {"votes": 1} for name in ("english", "english-fast", "english-large", "multilingual")
+}
 
 
 class Printer(widener.Monitor):
@@ -27,8 +30,11 @@ class Printer(widener.Monitor):
 def plan(name: str) -> dict[str, Any]:
     """What a recipe leaves open is as for english, whose corpora are too large for a teacher."""
     common, own = (widener.read_plan(RECIPES / f"{one}.toml") for one in ("english", name))
-    corpora = [replace(corpus, taught=False) for corpus in common["documents"]]
-    return common | own | {"documents": corpora, "options": replace(own["options"], resume=True)}
+    corpora = own["documents"] or [replace(one, taught=False) for one in common["documents"]]
+    if name == "english-large":  # its first stage has read the news twice
+        corpora[0] = replace(corpora[0], weight=0.25)
+    whole = common | own | {"documents": corpora, "options": replace(own["options"], resume=True)}
+    return whole | {"dev": whole["dev"] or None}
 
 
 def train(name: str) -> Path:
@@ -47,4 +53,6 @@ if __name__ == "__main__":
     (name,) = sys.argv[1:]
     os.environ["WIDENER_CORPORA"] = str(CORPORA.resolve())
     prepare()
-    pack(train(name), name, **READINGS.get(name, {}))
+    trained = train(name)
+    if name in READINGS:
+        pack(trained, name, **READINGS[name])

@@ -57,6 +57,9 @@ def prepare() -> None:
     sample = [d for kind in ("world news", "web", "Wikipedia", "tweets") for d in dev[kind][::3]]
     widener.write(sample, BUILD / "dev.jsonl")
     widener.write(english("testa")[::4], BUILD / "dev-news.jsonl")
+    spanish, dutch = (widener.read(CORPORA / f"conll2002/{x}.testa") for x in ("esp", "ned"))
+    sample = [from_rows(rows_of(next(iter(spanish)))[:400]), *list(dutch)[::4]]
+    widener.write(sample, BUILD / "dev-languages.jsonl")
 
 
 if __name__ == "__main__":

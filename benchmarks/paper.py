@@ -1,0 +1,63 @@
+"""A model on the paper's corpora: python -m benchmarks.paper SPLIT SETUP MODEL [VOTES MENTION]
+
+`dev` tries ways of reading. `test` reads once, as the model records unless the two are given.
+"""
+
+import sys
+from dataclasses import replace
+
+import widener
+from benchmarks.common import CORPORA, heading, row
+from widener.scoring.bootstrap import interval
+from widener.scoring.pairing import Pair
+from widener.scoring.scores import count
+from widener.studies.rereading import repredict
+from widener.studies.setup import Setup
+
+MENTION_VOTES = (0, 0.3, 0.5, 0.8)
+WAYS = {"single": {"method": "single"}, "1 vote": {"votes": 1}, "2 votes": {"votes": 2}}
+
+
+def by_file(setup: Setup, split: str, model: str, changes: dict) -> dict[str, dict]:
+    """Each reading's pairs, for each file and for all of them."""
+    engine = widener.Tagger(model, precision="int8").engine
+    readings = {name: replace(engine.reading, **own) for name, own in changes.items()}
+    results = {}
+    for path in getattr(setup, split):
+        found = repredict(engine, list(widener.read(path)), readings)
+        results[path.name] = {name: pairs for name, (pairs, _) in found.items()}
+    if len(results) > 1:
+        results["both"] = {n: [p for own in results.values() for p in own[n]] for n in readings}
+    return results
+
+
+def f1(pairs: list[Pair]) -> str:
+    return f"{100 * count(pairs).f1:.2f}"
+
+
+def labels(pairs: list[Pair]) -> str:
+    return ", ".join(f"{name} {100 * one.f1:.1f}" for name, one in count(pairs).labels.items())
+
+
+def on_dev(setup: Setup, model: str) -> None:
+    changes = {(way, w): WAYS[way] | {"mention_vote": w} for way in WAYS for w in MENTION_VOTES}
+    row("mention vote", " | ".join(map(str, MENTION_VOTES)))
+    for file, pairs in by_file(setup, "dev", model, changes).items():
+        for way in WAYS:
+            row(f"{file}, {way}", " | ".join(f1(pairs[way, w]) for w in MENTION_VOTES))
+        row("1 vote, 0.5", labels(pairs["1 vote", 0.5]))
+
+
+def on_test(setup: Setup, model: str, *chosen: str) -> None:
+    change = {"votes": int(chosen[0]), "mention_vote": float(chosen[1])} if chosen else {}
+    for file, (pairs,) in (
+        (f, p.values()) for f, p in by_file(setup, "test", model, {"": change}).items()
+    ):
+        low, high = (100 * interval(pairs)[end] for end in ("low", "high"))
+        row(file, f"{f1(pairs)} ({low:.1f} to {high:.1f}) | {labels(pairs)}")
+
+
+if __name__ == "__main__":
+    heading("onnxruntime")
+    split, name, *rest = sys.argv[1:]
+    {"dev": on_dev, "test": on_test}[split](Setup.load(name, CORPORA), *rest)
