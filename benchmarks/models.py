@@ -1,7 +1,7 @@
 """The built-in models beside their peers: speed on one core and on two, start-up and memory.
 
-Run `benchmarks.kinds` on all of them first. This draws docs/models.png and, with --record, reads
-CoNLL's test set and writes the figures that `widener models` shows.
+Run `benchmarks.kinds` on all of them first, and `benchmarks.paper test english` on ours. This draws
+docs/models.png and, with --record, writes the figures that `widener models` shows.
 """
 
 import json
@@ -10,13 +10,14 @@ import sys
 import tempfile
 import time
 from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter
 
 import widener
-from benchmarks.common import MODEL, WIDENER, english, heading, process, row, seconds
+from benchmarks.common import MODEL, WIDENER, heading, process, row, seconds
 from benchmarks.kinds import result_path
 from benchmarks.panel import panel, raw
 from benchmarks.taggers import Tag, tagger
@@ -25,11 +26,16 @@ from widener.models.finding import built_in, find_checkpoint
 from widener.segment import Segmenter
 
 ROUNDS = 2  # interleaved; each model's best counts
+_SECONDS = 8  # of work for one thread, where two are compared with it
 PEERS = {
     "pipeline": "Hugging Face pipeline,\nbert-base-NER",
     "en_core_web_sm": "spaCy sm",
     "en_core_web_lg": "spaCy lg",
 }
+
+
+def n_words(texts: list[str]) -> int:
+    return sum(len(s.words) for text in texts for s in Segmenter().split(text))
 
 
 def rates(taggers: dict[str, Tag], texts: list[str]) -> dict[str, float]:
@@ -40,8 +46,7 @@ def rates(taggers: dict[str, Tag], texts: list[str]) -> dict[str, float]:
             began = time.process_time()
             tag(texts)
             best[model] = min(time.process_time() - began, best[model])
-    n_words = sum(len(s.words) for text in texts for s in Segmenter().split(text))
-    return {model: n_words / spent for model, spent in best.items()}
+    return {model: n_words(texts) / spent for model, spent in best.items()}
 
 
 def on_two_threads(model: str, texts: list[str]) -> float:
@@ -98,12 +103,12 @@ def plot(speeds: dict[str, float], path: Path) -> None:
 
 
 def record(model: str, rate: float) -> dict[str, object]:
-    gold, checkpoint = english("testb"), find_checkpoint(model, "tag")
+    checkpoint = find_checkpoint(model, "tag")
     return {
         "download_mb": round(sum(file.stat().st_size for file in checkpoint.weights) / 1e6),
         "words_per_second": round(rate),
         "cpu": cpu(),
-        "conll_f1": round(100 * widener.score(gold, widener.Tagger(model).tag_many(gold)).f1, 2),
+        "conll_f1": json.loads(result_path(model, "english").read_text())["f1"],
         "panel_f1": panel_f1(model),
     }
 
@@ -118,8 +123,9 @@ if __name__ == "__main__":
     row("model", "words/s, documents | sentences")
     for model in taggers:
         row(model, f"{on_documents[model]:.0f} | {on_sentences[model]:.0f}")
+    size = n_words(texts)
     for model in built_in():
-        many = texts * round(on_documents[model] / min(on_documents[one] for one in built_in()))
+        many = list(islice(cycle(texts), round(len(texts) * _SECONDS * on_documents[model] / size)))
         row(f"{model}, two threads against one", f"{on_two_threads(model, many):.2f}")
     whole_processes(ours, texts)
     plot(on_documents, Path(__file__).parents[1] / "docs/models.png")

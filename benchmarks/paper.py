@@ -1,13 +1,16 @@
-"""A model on the paper's corpora: python -m benchmarks.paper SPLIT SETUP MODEL [VOTES MENTION]
+"""A model on the paper's corpora.
 
-`dev` tries ways of reading. `test` reads once, as the model records unless the two are given.
+python -m benchmarks.paper dev SETUP MODEL [WAY...]           tries ways of reading
+python -m benchmarks.paper test SETUP MODEL [VOTES MENTION]   reads once, by default as recorded
 """
 
+import json
 import sys
 from dataclasses import replace
 
 import widener
 from benchmarks.common import CORPORA, heading, row
+from benchmarks.kinds import RESULTS, result_path
 from widener.scoring.bootstrap import interval
 from widener.scoring.pairing import Pair
 from widener.scoring.scores import count
@@ -39,13 +42,14 @@ def labels(pairs: list[Pair]) -> str:
     return ", ".join(f"{name} {100 * one.f1:.1f}" for name, one in count(pairs).labels.items())
 
 
-def on_dev(setup: Setup, model: str) -> None:
-    changes = {(way, w): WAYS[way] | {"mention_vote": w} for way in WAYS for w in MENTION_VOTES}
+def on_dev(setup: Setup, model: str, *chosen: str) -> None:
+    ways = chosen or WAYS
+    changes = {(way, w): WAYS[way] | {"mention_vote": w} for way in ways for w in MENTION_VOTES}
     row("mention vote", " | ".join(map(str, MENTION_VOTES)))
     for file, pairs in by_file(setup, "dev", model, changes).items():
-        for way in WAYS:
+        for way in ways:
             row(f"{file}, {way}", " | ".join(f1(pairs[way, w]) for w in MENTION_VOTES))
-        row("1 vote, 0.5", labels(pairs["1 vote", 0.5]))
+        row(f"{file}, {way}, 0.5", labels(pairs[way, 0.5]))
 
 
 def on_test(setup: Setup, model: str, *chosen: str) -> None:
@@ -55,6 +59,8 @@ def on_test(setup: Setup, model: str, *chosen: str) -> None:
     ):
         low, high = (100 * interval(pairs)[end] for end in ("low", "high"))
         row(file, f"{f1(pairs)} ({low:.1f} to {high:.1f}) | {labels(pairs)}")
+    RESULTS.mkdir(parents=True, exist_ok=True)
+    result_path(model, setup.name).write_text(json.dumps({"f1": float(f1(pairs))}))
 
 
 if __name__ == "__main__":
