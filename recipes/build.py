@@ -12,9 +12,12 @@ from recipes.packing import pack
 from recipes.prepare import BUILD, prepare
 
 RECIPES = Path(__file__).parent
-# The models that ship. More votes would gain tenths, at a multiple of the time.
+# The models that ship, and how they are read, as chosen on dev.
+# More votes would gain tenths, at a multiple of the time.
 READINGS = {
-    name: {"votes": 1} for name in ("english", "english-fast", "english-large", "multilingual")
+    "english": {"votes": 1},
+    "english-fast": {"votes": 1},
+    "multilingual": {"votes": 1, "mention_vote": 0.5},
 }
 
 

@@ -32,6 +32,7 @@ def pack(trained: Path, name: str, **reading: object) -> None:
         shutil.copymode(folder / "config.json", file)
     settings = read_json(trained / SETTINGS_FILE)
     settings["reading"] |= reading
+    settings["precision"] = "int8"  # training's check is on too few entities to overrule that
     settings["language"] = "en" if name.startswith("english") else None
     if Path(base := settings["training"]["base"]).is_dir():  # an earlier stage, on this machine
         settings["training"]["base"] = Path(base).name

@@ -10,6 +10,7 @@ from widener.document import Document
 from widener.engine import Engine, Progress
 from widener.errors import UsageError, warn
 from widener.formats.frames import check_texts, entity_frame, text_column
+from widener.models.finding import EARLIER_DEFAULT
 from widener.models.model import Model
 from widener.options import Reading, ReadingOptions, values
 from widener.rules import Rules
@@ -86,6 +87,12 @@ class Tagger(TagOptions):
                 f"{self.model_name} is not known to be trained with context, so --method "
                 f"{reading.method} is likely to do worse than the default. "
                 "`widener train` makes a model that gains from it."
+            )
+        is_english = model.settings.language == "en" or self.model_name == EARLIER_DEFAULT
+        if is_english and self.segmenter.language != "en":
+            warn(
+                f"{self.model_name} knows only English, and --language is {self.language}. "
+                "The model for other languages is `multilingual`."
             )
         if self.engine.tagset.label_of.all():
             warn(

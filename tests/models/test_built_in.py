@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
 import pytest
@@ -125,6 +126,40 @@ def test_the_small_model_tells_a_name_from_the_same_word_in_lower_case():
         ("Will Harwick", "PER"),
         ("Quorix Ltd", "ORG"),
     ]
+
+
+@pytest.mark.parametrize("model", [None, "english-fast"])
+def test_an_english_model_names_the_one_for_other_languages(model):
+    with pytest.warns(WidenerWarning, match="--language is nl.*`multilingual`"):
+        Tagger(model, language="nl")
+    with warnings.catch_warnings(action="error"):
+        Tagger(model, language="en-GB")
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "names"),
+    [
+        (
+            "es",
+            "Marta Olivares trabaja para Telefónica en Sevilla.",
+            "Marta Olivares|Telefónica|Sevilla",
+        ),
+        (
+            "nl",
+            "Joost van der Molen werkt bij Philips in Eindhoven.",
+            "Joost van der Molen|Philips|Eindhoven",
+        ),
+        (
+            "fi",
+            "Aino Virtanen työskentelee Nokialla Helsingissä.",
+            "Aino Virtanen|Nokialla|Helsingissä",
+        ),
+    ],
+)
+@pytest.mark.filterwarnings("error::widener.WidenerWarning")
+def test_the_multilingual_model(language, text, names):
+    expected = list(zip(names.split("|"), ["PER", "ORG", "LOC"], strict=True))
+    assert found(Tagger("multilingual", language=language).tag(text)) == expected
 
 
 def test_our_weights_keep_within_their_budget():

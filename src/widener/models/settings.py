@@ -19,6 +19,7 @@ class Settings:
     precision: Precision = "int8"
     context: bool = False  # whether it was trained on windows of several sentences
     training: dict[str, Any] = field(default_factory=dict)
+    language: str | None = None  # the only one that it knows, where that is certain
 
     @classmethod
     def load(cls, folder: Path) -> "Settings":
@@ -30,7 +31,8 @@ class Settings:
         try:
             check_choice("precision", stored["precision"], get_args(Precision))
             reading = Reading(**stored["reading"]) if stored["reading"] else None
-            return cls(reading, stored["precision"], stored["context"], stored.get("training", {}))
+            rest = {key: stored[key] for key in stored.keys() & {"training", "language"}}
+            return cls(reading, stored["precision"], stored["context"], **rest)
         except (KeyError, TypeError, ValueError) as error:
             raise ModelError(f"{path} is not valid ({error}). Correct it, or delete it.") from None
 
