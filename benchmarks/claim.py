@@ -19,9 +19,9 @@ from widener.studies.grid import lead_of, lead_text
 from widener.studies.study import load
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-EVERY = 4  # of the training documents
-WINDOW, SEEDS = 128, 3
-# An epoch of `paper` has each sentence in five or six windows, and one of the others has it in one.
+EVERY = 6  # of the training documents
+WINDOW, SEEDS = 128, 2
+# An epoch of `paper` has each sentence in some six windows, and one of the others has it in one.
 EPOCHS = {"paper": 1, "packed": 4}
 DEV = CORPORA.resolve() / "conll2003-en/eng.testa"
 
@@ -45,7 +45,8 @@ def run(folder: Path, recipe: str) -> None:
     )
     if not (folder / recipe / "positions.csv").exists():
         model = first_model(folder, recipe)
-        study("positions", DEV, "-m", model, "--window", WINDOW, "-o", folder / recipe)
+        part = ["--window", WINDOW, "--every", 2]
+        study("positions", DEV, "-m", model, *part, "-o", folder / recipe)
 
 
 def runs(folder: Path, study: str, recipe: str, method: str) -> list[dict]:
@@ -95,7 +96,8 @@ def plot(folder: Path, path: Path) -> None:
     for colour, recipe in enumerate(EPOCHS):
         with (folder / recipe / "positions.csv").open() as file:
             f1 = {one["position"]: 100 * float(one["f1"]) for one in csv.DictReader(file)}
-        axes.axhline(f1.pop(""), linestyle="--", color=f"C{colour}", label=f"{recipe}, CMV")
+        dashes = (4 * colour, (4, 4))  # out of step, since the two may lie on each other
+        axes.axhline(f1.pop(""), linestyle=dashes, color=f"C{colour}", label=f"{recipe}, CMV")
         axes.plot(list(map(int, f1)), list(f1.values()), "o-", color=f"C{colour}", label=recipe)
     axes.set(
         xlabel="piece at which the sentence starts", ylabel="dev F1", xticks=list(map(int, f1))
