@@ -34,7 +34,7 @@ PEERS = {
 }
 
 
-def n_words(texts: list[str]) -> int:
+def n_raw_words(texts: list[str]) -> int:
     return sum(len(s.words) for text in texts for s in Segmenter().split(text))
 
 
@@ -46,7 +46,8 @@ def rates(taggers: dict[str, Tag], texts: list[str]) -> dict[str, float]:
             began = time.process_time()
             tag(texts)
             best[model] = min(time.process_time() - began, best[model])
-    return {model: n_words(texts) / spent for model, spent in best.items()}
+    size = n_raw_words(texts)
+    return {model: size / spent for model, spent in best.items()}
 
 
 def on_two_threads(model: str, texts: list[str]) -> float:
@@ -123,7 +124,7 @@ if __name__ == "__main__":
     row("model", "words/s, documents | sentences")
     for model in taggers:
         row(model, f"{on_documents[model]:.0f} | {on_sentences[model]:.0f}")
-    size = n_words(texts)
+    size = n_raw_words(texts)
     for model in built_in():
         many = list(islice(cycle(texts), round(len(texts) * _SECONDS * on_documents[model] / size)))
         row(f"{model}, two threads against one", f"{on_two_threads(model, many):.2f}")

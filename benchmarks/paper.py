@@ -54,9 +54,8 @@ def on_dev(setup: Setup, model: str, *chosen: str) -> None:
 
 def on_test(setup: Setup, model: str, *chosen: str) -> None:
     change = {"votes": int(chosen[0]), "mention_vote": float(chosen[1])} if chosen else {}
-    for file, (pairs,) in (
-        (f, p.values()) for f, p in by_file(setup, "test", model, {"": change}).items()
-    ):
+    for file, readings in by_file(setup, "test", model, {"chosen": change}).items():
+        pairs = readings["chosen"]
         low, high = (100 * interval(pairs)[end] for end in ("low", "high"))
         row(file, f"{f1(pairs)} ({low:.1f} to {high:.1f}) | {labels(pairs)}")
     RESULTS.mkdir(parents=True, exist_ok=True)

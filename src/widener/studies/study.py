@@ -105,17 +105,15 @@ class Study:
                     steps = _Steps(done, left[trial], total, progress)
                     with warnings.catch_warnings():  # the data's faults were shown once already
                         warnings.simplefilter("ignore", WidenerWarning)
-                        outcome = bench.run(trial, self.folder / "unfinished" / trial.name, steps)
+                        outcome = bench.run(trial, self._unfinished(trial), steps)
                     yield trial, outcome
 
             for trial, outcome in (runner or here)(self._bench, list(left)) if left else ():
                 about = trial._asdict() | {"setting": trial.setting._asdict()}
                 if keep_models:
-                    keep(
-                        self.folder / "unfinished" / trial.name, self.folder / "models" / trial.name
-                    )
+                    keep(self._unfinished(trial), self.folder / "models" / trial.name)
                 save(self._path(trial), about | {"methods": outcome})
-                discard(self.folder / "unfinished" / trial.name)
+                discard(self._unfinished(trial))
                 done += left[trial]
                 progress(done, total)
                 figures = ", ".join(f"{m} {100 * one['f1']:.2f}" for m, one in outcome.items())
@@ -142,6 +140,9 @@ class Study:
 
     def _path(self, trial: Trial) -> Path:
         return self.folder / "trials" / f"{trial.name}.json"
+
+    def _unfinished(self, trial: Trial) -> Path:
+        return self.folder / "unfinished" / trial.name
 
     def _count_pieces(self, recipe: Recipe, with_dev: bool) -> int:
         bench, base = self._bench, self._base

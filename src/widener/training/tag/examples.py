@@ -128,9 +128,8 @@ class TagExamples:
 
 def _stretches(texts: Sequence[Text]) -> list[Text]:
     """A corpus that marks no documents is one text, which would be drawn or recased whole."""
-    return [
-        text[len(text) * i // n : len(text) * (i + 1) // n]
-        for text in texts
-        for n in [len(text) // _STRETCH if len(text) > _LONGEST_TEXT else 1]
-        for i in range(n)
-    ]
+    stretches: list[Text] = []
+    for text in texts:
+        n = len(text) // _STRETCH if len(text) > _LONGEST_TEXT else 1
+        stretches += (text[len(text) * i // n : len(text) * (i + 1) // n] for i in range(n))
+    return stretches
