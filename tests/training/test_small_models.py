@@ -106,6 +106,12 @@ def test_one_layer_must_be_left_to_train(base, tmp_path):
         train(riddles(5), base=base, output=tmp_path, options=replace(QUICK, freeze_layers=2))
 
 
+def test_word_shapes_are_not_frozen_before_they_are_learnt(base, tmp_path):
+    options = replace(QUICK, freeze_layers=1)
+    with pytest.raises(UsageError, match="--word-shapes from being learnt"):
+        train(riddles(5), base=base, output=tmp_path, word_shapes=True, options=options)
+
+
 def test_a_student_learns_from_a_teacher_and_text_alone(base, solver, tmp_path):
     texts = [replace(document, entities=None) for document in riddles(300, 3)]
     options = replace(QUICK, epochs=4, window=64)

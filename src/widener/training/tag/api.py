@@ -57,6 +57,8 @@ def train(
         raise UsageError("--unlabelled needs a --teacher to read it.")
     prepare_torch()
     options, segmenter = options or TrainOptions(), Segmenter(language, lines)
+    if word_shapes and options.freeze_layers and not options.adapter:
+        raise UsageError("--freeze-layers would keep --word-shapes from being learnt. Drop one.")
     workspace, monitor = Workspace(output, options), monitor or Monitor()
     say = monitor.say
     corpora = gathered(documents, "the training data")
