@@ -50,6 +50,7 @@ def seconds(work: Callable[[], object]) -> float:
 def process(*command: object, **environment: str) -> tuple[float, float]:
     """A command's seconds and peak memory in MB (on Linux)."""
     arguments = [sys.executable, "-c", _METER, *map(str, command)]
+    environment["PYTHONDONTWRITEBYTECODE"] = ""  # an installed package is compiled once
     elapsed, peak = subprocess.check_output(arguments, env=os.environ | environment).split()
     return float(elapsed), int(peak) * 1024 / 1e6
 
