@@ -1,8 +1,9 @@
-"""Depth, word shapes and window for `english-fast`: one epoch of its first stage, scored on dev."""
+"""Base, depth, word shapes and window for `english-fast`: one epoch, no teacher, on dev."""
 
 import os
 import time
 from dataclasses import replace
+from pathlib import Path
 from statistics import mean
 
 import widener
@@ -10,16 +11,26 @@ from benchmarks.common import CORPORA, english, heading, n_words, row
 from recipes.build import plan
 from recipes.prepare import BUILD, prepare
 
-TRIALS = [(3, False), (3, True), (4, True), (6, True)]  # layers, word shapes
+E5, MINILM = "intfloat/e5-small-v2", "sentence-transformers/all-MiniLM"
+TRIALS = [  # base, layers, word shapes
+    (f"{MINILM}-L6-v2", 6, True),
+    (f"{MINILM}-L12-v2", 6, True),
+    (E5, 6, True),
+    (E5, 4, True),
+    (E5, 3, True),
+    (E5, 3, False),
+]
 WINDOWS = (96, 144, 192)
 
 
-def trained(layers: int, word_shapes: bool) -> str:
-    folder = BUILD.parent / "students" / f"{layers}-{'shapes' if word_shapes else 'plain'}"
+def trained(base: str, layers: int, word_shapes: bool) -> str:
+    name = f"{Path(base).name}-{layers}-{'shapes' if word_shapes else 'plain'}"
+    folder = BUILD.parent / "students" / name
     if not (folder / "config.json").exists():
-        own = plan("english-fast-start")
-        options = replace(own["options"], epochs=1, layers=layers)
-        widener.train(**own | {"options": options, "word_shapes": word_shapes}, output=folder)
+        own = plan("english-fast-deep")
+        options = replace(own["options"], epochs=1, layers=layers, batch_pieces=640)
+        changes = {"base": base, "word_shapes": word_shapes, "teacher": None, "unlabelled": None}
+        widener.train(**own | changes | {"options": options}, output=folder)
     return str(folder)
 
 
@@ -28,11 +39,11 @@ if __name__ == "__main__":
     prepare()
     heading("onnxruntime")
     news, others = english("testa"), list(widener.read(BUILD / "dev.jsonl"))
-    row("layers | shapes | window", "CoNLL dev F1 | other kinds | mean | words per CPU-second")
-    for layers, word_shapes in TRIALS:
-        model = trained(layers, word_shapes)
+    row("model | window", "CoNLL dev F1 | other kinds | mean | words per CPU-second")
+    for trial in TRIALS:
+        model = trained(*trial)
         for window in WINDOWS:
-            tagger = widener.Tagger(model, window=window, votes=1, threads=1)
+            tagger = widener.Tagger(model, window=window, precision="int8", threads=1)
             began = time.process_time()
             found = list(tagger.tag_many(news))
             rate = n_words(news) / (time.process_time() - began)
@@ -41,4 +52,4 @@ if __name__ == "__main__":
                 100 * widener.score(others, tagger.tag_many(others), ignore=["MISC"]).f1,
             ]
             cells = [f"{figure:.2f}" for figure in (*figures, mean(figures))]
-            row(f"{layers} | {word_shapes} | {window}", " | ".join([*cells, f"{rate:.0f}"]))
+            row(f"{Path(model).name} | {window}", " | ".join([*cells, f"{rate:.0f}"]))

@@ -10,13 +10,14 @@ import widener
 from benchmarks.common import CORPORA
 from recipes.packing import pack
 from recipes.prepare import BUILD, prepare
+from recipes.unlabelled import unlabelled
 
 RECIPES = Path(__file__).parent
 # The models that ship, and how they are read, as chosen on dev.
 # More votes would gain tenths, at a multiple of the time.
 READINGS = {
     "english": {"votes": 1},
-    "english-fast": {"votes": 1},
+    "english-fast": {"window": 192, "votes": 1, "mention_vote": 0.3},
     "multilingual": {"votes": 1, "mention_vote": 0.5},
 }
 
@@ -56,6 +57,8 @@ if __name__ == "__main__":
     (name,) = sys.argv[1:]
     os.environ["WIDENER_CORPORA"] = str(CORPORA.resolve())
     prepare()
+    if name.startswith("english-fast"):
+        widener.write(map(widener.Document, unlabelled()), BUILD / "unlabelled.jsonl")
     trained = train(name)
     if name in READINGS:
         pack(trained, name, **READINGS[name])

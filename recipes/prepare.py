@@ -1,14 +1,10 @@
 """Writes the corpora that the recipes derive from the public ones."""
 
-import csv
-import json
-from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 
 import widener
 from benchmarks.common import CORPORA, english
-from benchmarks.panel import from_rows, panel, raw, rows_of, sentences_of
+from benchmarks.panel import from_rows, panel, rows_of
 from recipes.contracts import agreements
 
 BUILD = Path(__file__).parent.parent / "build" / "data"
@@ -25,22 +21,6 @@ def with_handles_open(words: list[str], tags: list[str]) -> tuple[list[str], lis
     return [word for word, _ in rows], [tag for _, tag in rows]
 
 
-def unlabelled() -> Iterator[str]:
-    """News, Wikipedia, tweets and novels, from corpora that the panel does not use."""
-    with (CORPORA / "mrpc/train.txt").open(encoding="utf-8-sig") as file:
-        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-        yield from dict.fromkeys(row["#1 String"] for row in islice(rows, 3000))
-    for article in json.loads((CORPORA / "xquad/xquad.en.json").read_text("utf-8"))["data"]:
-        yield "\n\n".join(paragraph["context"] for paragraph in article["paragraphs"])
-    for field in sorted(CORPORA.glob("crossner/*.test.txt")):
-        yield from (raw(sentence).text for sentence in sentences_of(widener.read(field)))
-    tweets = list(sentences_of(widener.read(CORPORA / "wnut17/train.conll")))
-    yield from (raw(tweet).text for tweet in tweets[::3])
-    for novel in sorted(CORPORA.glob("litbank/entities/*.txt"))[::5]:
-        lines = filter(None, map(str.split, novel.read_text("utf-8").splitlines()))
-        yield raw(from_rows((words, ["O"] * len(words)) for words in lines)).text
-
-
 def prepare() -> None:
     BUILD.mkdir(parents=True, exist_ok=True)
     tweets = (row for d in widener.read(CORPORA / "btc/btc.train") for row in rows_of(d))
@@ -50,8 +30,6 @@ def prepare() -> None:
     people = sorted(text for label, text in names if label == "PER" and " " in text)
     places = sorted(text for label, text in names if label == "LOC" and "." not in text)
     widener.write(agreements(400, people, places), BUILD / "contracts.jsonl")
-
-    widener.write(map(widener.Document, unlabelled()), BUILD / "unlabelled.jsonl")
 
     dev = panel("dev")
     sample = [d for kind in ("world news", "web", "Wikipedia", "tweets") for d in dev[kind][::3]]
