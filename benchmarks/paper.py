@@ -16,8 +16,8 @@ from widener.scoring.pairing import Pair
 from widener.scoring.scores import count
 from widener.studies.rereading import repredict
 from widener.studies.setup import Setup
+from widener.training.tag.calibration import MENTION_WEIGHTS
 
-MENTION_VOTES = (0, 0.3, 0.5, 0.8)
 WAYS = {"single": {"method": "single"}, "1 vote": {"votes": 1}, "2 votes": {"votes": 2}}
 
 
@@ -44,11 +44,11 @@ def labels(pairs: list[Pair]) -> str:
 
 def on_dev(setup: Setup, model: str, *chosen: str) -> None:
     ways = chosen or WAYS
-    changes = {(way, w): WAYS[way] | {"mention_vote": w} for way in ways for w in MENTION_VOTES}
-    row("mention vote", " | ".join(map(str, MENTION_VOTES)))
+    changes = {(way, w): WAYS[way] | {"mention_vote": w} for way in ways for w in MENTION_WEIGHTS}
+    row("mention vote", " | ".join(map(str, MENTION_WEIGHTS)))
     for file, pairs in by_file(setup, "dev", model, changes).items():
         for way in ways:
-            row(f"{file}, {way}", " | ".join(f1(pairs[way, w]) for w in MENTION_VOTES))
+            row(f"{file}, {way}", " | ".join(f1(pairs[way, w]) for w in MENTION_WEIGHTS))
         row(f"{file}, {way}, 0.5", labels(pairs[way, 0.5]))
 
 

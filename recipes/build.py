@@ -57,7 +57,7 @@ if __name__ == "__main__":
     (name,) = sys.argv[1:]
     os.environ["WIDENER_CORPORA"] = str(CORPORA.resolve())
     prepare()
-    if name.startswith("english-fast"):
+    if "unlabelled" in plan(name):
         widener.write(map(widener.Document, unlabelled()), BUILD / "unlabelled.jsonl")
     trained = train(name)
     if name in READINGS:

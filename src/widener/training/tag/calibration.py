@@ -13,7 +13,7 @@ from widener.scoring.scores import count, labels_of
 from widener.segment import Segmenter
 from widener.training.tag.corpora import TrainingCorpus, documents_of
 
-_MENTION_WEIGHTS = (0.0, 0.3, 0.5, 0.8)  # the first wins a tie
+MENTION_WEIGHTS = (0.0, 0.3, 0.5, 0.8)  # the first wins a tie
 _VOTES = (1, 2, 3)
 _AS_GOOD = 0.001  # F1 that is not worth another pass
 
@@ -41,7 +41,7 @@ class Judge:
         """The fewest votes that are as good as any, with their best mention vote."""
         choices = []
         for votes in _VOTES if reading.method == "packed" else [reading.votes]:
-            readings = [replace(reading, votes=votes, mention_vote=w) for w in _MENTION_WEIGHTS]
+            readings = [replace(reading, votes=votes, mention_vote=w) for w in MENTION_WEIGHTS]
             choices.append(max(((r, self.f1(encoder, r)) for r in readings), key=lambda c: c[1]))
         best = max(f1 for _, f1 in choices)
         return next(choice for choice in choices if choice[1] >= best - _AS_GOOD)
