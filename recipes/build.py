@@ -37,8 +37,7 @@ def plan(name: str) -> dict[str, Any]:
     corpora = own["documents"] or [replace(one, taught=False) for one in common["documents"]]
     if name == "english-large":  # its first stage has read the news twice
         corpora[0] = replace(corpora[0], weight=0.25)
-    whole = common | own | {"documents": corpora, "options": replace(own["options"], resume=True)}
-    return whole | {"dev": whole["dev"] or None}
+    return common | own | {"documents": corpora, "options": replace(own["options"], resume=True)}
 
 
 def train(name: str) -> Path:

@@ -134,6 +134,13 @@ def test_a_toml_file_holds_a_run_and_flags_override_it(base, cli, tmp_path):
     assert json.loads((tmp_path / "m/config.json").read_text())["widener_recase"]
 
 
+def test_an_empty_dev_list_is_no_dev_set(base, cli, tmp_path):
+    write(riddles(12), tmp_path / "a.conll")
+    (tmp_path / "run.toml").write_text(f"base = '{base}'\ncorpus = ['a.conll']\ndev = []")
+    result = cli("train", tmp_path / "run.toml", "-o", tmp_path / "m", "--epochs", 1)
+    assert (tmp_path / "m/widener.json").exists(), result.err
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

@@ -56,6 +56,8 @@ def read_plan(path: str | os.PathLike[str]) -> dict[str, Any]:
     plan["options"] = TrainOptions(**_check(path, plan.get("options", {}), _OPTIONS))
     for key in plan.keys() & {"corpus", "dev", "unlabelled"}:
         plan[key] = [_corpus(path, entry) for entry in plan[key]]
+    if plan.get("dev") == []:  # TOML has no null
+        plan["dev"] = None
     for key in plan.keys() & {"base", "teacher"}:
         if (folder := _located(path, plan[key])).is_dir():
             plan[key] = str(folder)
