@@ -1,7 +1,7 @@
 """A model on the paper's corpora.
 
-python -m benchmarks.paper dev SETUP MODEL [WAY...]           tries ways of reading
-python -m benchmarks.paper test SETUP MODEL [VOTES MENTION]   reads once, by default as recorded
+python -m benchmarks.paper dev SETUP MODEL [WAY...]                    tries ways of reading
+python -m benchmarks.paper test SETUP MODEL [VOTES MENTION [WINDOW]]   reads once, or as recorded
 """
 
 import json
@@ -18,7 +18,12 @@ from widener.studies.rereading import repredict
 from widener.studies.setup import Setup
 from widener.training.tag.calibration import MENTION_WEIGHTS
 
-WAYS = {"single": {"method": "single"}, "1 vote": {"votes": 1}, "2 votes": {"votes": 2}}
+WAYS = {
+    "single": {"method": "single"},
+    "1 vote": {"votes": 1},
+    "2 votes": {"votes": 2},
+    "384 pieces": {"votes": 1, "window": 384},
+}
 
 
 def by_file(setup: Setup, split: str, model: str, changes: dict) -> dict[str, dict]:
@@ -53,7 +58,8 @@ def on_dev(setup: Setup, model: str, *chosen: str) -> None:
 
 
 def on_test(setup: Setup, model: str, *chosen: str) -> None:
-    change = {"votes": int(chosen[0]), "mention_vote": float(chosen[1])} if chosen else {}
+    kinds = {"votes": int, "mention_vote": float, "window": int}
+    change = {name: kinds[name](value) for name, value in zip(kinds, chosen, strict=False)}
     for file, readings in by_file(setup, "test", model, {"chosen": change}).items():
         pairs = readings["chosen"]
         low, high = (100 * interval(pairs)[end] for end in ("low", "high"))
