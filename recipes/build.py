@@ -18,6 +18,7 @@ RECIPES = Path(__file__).parent
 READINGS = {
     "english": {"votes": 1},
     "english-fast": {"window": 192, "votes": 1, "mention_vote": 0.3},
+    "english-large": {"window": 384, "votes": 1, "mention_vote": 0.3},
     "multilingual": {"votes": 1, "mention_vote": 0.5},
 }
 
@@ -35,7 +36,7 @@ def plan(name: str) -> dict[str, Any]:
     """What a recipe leaves open is as for english, whose corpora are too large for a teacher."""
     common, own = (widener.read_plan(RECIPES / f"{one}.toml") for one in ("english", name))
     corpora = own["documents"] or [replace(one, taught=False) for one in common["documents"]]
-    if name == "english-large":  # its first stage has read the news twice
+    if name == "english-large":  # its first stage has read the news three times
         corpora[0] = replace(corpora[0], weight=0.25)
     return common | own | {"documents": corpora, "options": replace(own["options"], resume=True)}
 

@@ -21,6 +21,7 @@ from widener.models.finding import BUILT_IN, find_checkpoint
 from widener.models.weights import Weights
 
 _SMALL = 50_000  # weights in a tensor that is kept as it is
+_RANK = 16  # the most that the package has room for
 
 
 def pack(trained: Path, name: str, **reading: object) -> None:
@@ -40,10 +41,24 @@ def pack(trained: Path, name: str, **reading: object) -> None:
 
 
 def _adapter(trained: Path, folder: Path) -> None:
-    for file in ("config.json", ADAPTER_CONFIG):
-        shutil.copyfile(trained / file, folder / file)
-    halved = {key: one.astype(np.float16) for key, one in load_file(trained / ADAPTER_FILE).items()}
+    shutil.copyfile(trained / "config.json", folder / "config.json")
+    config, tensors = read_json(trained / ADAPTER_CONFIG), load_file(trained / ADAPTER_FILE)
+    if config["r"] > _RANK:  # the ranks of two stages add up
+        config |= {"r": _RANK, "lora_alpha": _RANK}
+        for down in [key for key in tensors if ".lora_A." in key]:
+            up = down.replace(".lora_A.", ".lora_B.")
+            tensors[down], tensors[up] = _narrowed(tensors[down], tensors[up])
+    _write(folder / ADAPTER_CONFIG, config)
+    halved = {key: np.ascontiguousarray(one, np.float16) for key, one in tensors.items()}
     save_file(halved, folder / ADAPTER_FILE, {"format": "pt"})
+
+
+def _narrowed(down: np.ndarray, up: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The pair of rank `_RANK` whose product is nearest to this one's."""
+    basis, small = np.linalg.qr(up)
+    left, sizes, right = np.linalg.svd(small @ down, full_matrices=False)
+    roots = np.sqrt(sizes[:_RANK])
+    return roots[:, None] * right[:_RANK], basis @ left[:, :_RANK] * roots
 
 
 def _changes(trained: Path, folder: Path) -> None:

@@ -128,7 +128,19 @@ def test_the_small_model_tells_a_name_from_the_same_word_in_lower_case():
     ]
 
 
-@pytest.mark.parametrize("model", [None, "english-fast"])
+def test_the_large_model():
+    text = "QUORIX HIRES BRENMARK\n\nQuorix has hired Ilsa Brenmark, a Dutch lawyer, in Lisbon."
+    assert found(Tagger("english-large").tag(text)) == [
+        ("QUORIX", "ORG"),
+        ("BRENMARK", "PER"),
+        ("Quorix", "ORG"),
+        ("Ilsa Brenmark", "PER"),
+        ("Dutch", "MISC"),
+        ("Lisbon", "LOC"),
+    ]
+
+
+@pytest.mark.parametrize("model", [None, "english-fast", "english-large"])
 def test_an_english_model_names_the_one_for_other_languages(model):
     with pytest.warns(WidenerWarning, match="--language is nl.*`multilingual`"):
         Tagger(model, language="nl")
