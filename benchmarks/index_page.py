@@ -8,7 +8,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.common import heading, row
 from benchmarks.names import invented
-from widener.names.index import index
+from widener.reports.index import index
 
 
 def main() -> None:

@@ -15,9 +15,9 @@ from statistics import mean
 import widener
 from benchmarks.common import heading
 from benchmarks.panel import LABELS, panel, raw
+from widener.case.finding import trimmed
 from widener.context.entities import decide
 from widener.redaction import THRESHOLD
-from widener.redaction.finding import trimmed
 from widener.redaction.plan import Plan, Policy
 from widener.rules import Rules
 

@@ -14,17 +14,17 @@ from widener.errors import (
 )
 
 if TYPE_CHECKING:
+    from widener.case.job import redact_files
+    from widener.case.summary import Redaction
     from widener.formats.corpus import read
     from widener.formats.records.labelled import LabelledText, read_labelled
     from widener.formats.records.squad import Question, read_questions
     from widener.models.export import export
-    from widener.names.index import index
-    from widener.names.records import Index, Mention, Name
+    from widener.names.records import Mention, Name
     from widener.output import write
-    from widener.redaction.job import redact_files
     from widener.redaction.masking import redact
     from widener.redaction.restoring import restore
-    from widener.redaction.summary import Redaction
+    from widener.reports.index import Index, index
     from widener.rules.rules import Rules
     from widener.scoring.scores import Scores, score
     from widener.tagger import Tagger
@@ -87,27 +87,27 @@ _HOMES = {
     "Answerer": "tasks.answer",
     "Classification": "tasks.classify",
     "Classifier": "tasks.classify",
-    "Index": "names.records",
+    "Index": "reports.index",
     "LabelledText": "formats.records.labelled",
     "Mention": "names.records",
     "Monitor": "training.options",
     "Name": "names.records",
     "Question": "formats.records.squad",
-    "Redaction": "redaction.summary",
+    "Redaction": "case.summary",
     "Rules": "rules.rules",
     "Scores": "scoring.scores",
     "Tagger": "tagger",
     "TrainOptions": "training.options",
     "TrainingCorpus": "training.tag.corpora",
     "export": "models.export",
-    "index": "names.index",
+    "index": "reports.index",
     "pretrain": "training.pretrain.api",
     "read": "formats.corpus",
     "read_labelled": "formats.records.labelled",
     "read_plan": "training.tag.plan",
     "read_questions": "formats.records.squad",
     "redact": "redaction.masking",
-    "redact_files": "redaction.job",
+    "redact_files": "case.job",
     "restore": "redaction.restoring",
     "score": "scoring.scores",
     "train": "training.tag.api",

@@ -1,10 +1,13 @@
 """What widener raises and warns with. Each message is one line that a person can act on."""
 
 import importlib.util
+import re
 import warnings
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+
+_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class WidenerError(Exception):
@@ -94,3 +97,8 @@ def quote(value: object, limit: int = 60) -> str:
 
 def plural(n: int, noun: str) -> str:
     return f"{n:,} {noun}{'s' * (n != 1)}"
+
+
+def printable(text: str) -> str:
+    """Characters that would steer a terminal or reorder a line, spelt out."""
+    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], re.sub("\r\n?|\f", "\n", text))

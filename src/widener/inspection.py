@@ -7,9 +7,9 @@ from typing import Any
 
 from widener.align import align
 from widener.document import Document
+from widener.files.findings import Findings
 from widener.files.source import Source
 from widener.formats.corpus import Corpus
-from widener.formats.format import Findings
 from widener.segment import Segmenter
 from widener.tags import SCHEMES, Scheme, SchemeEvidence, illegal_spans
 

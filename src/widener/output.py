@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TextIO
 
 from widener.document import Document
-from widener.errors import InputError, UsageError, check_choice, require, warn
+from widener.errors import InputError, UsageError, check_choice, printable, require, warn
 from widener.files.atomic import check_output, replacing, text_output
 from widener.formats.format import Format
 from widener.formats.registry import FORMATS
-from widener.reports.highlight import printable
 from widener.reports.page import write_page
 from widener.reports.terminal import write_terminal
 from widener.segment import Lines, Segmenter

@@ -7,7 +7,7 @@ import pytest
 import widener
 from tests.names.marked import marked
 from widener import Document, Entity, WidenerError, WidenerWarning
-from widener.names.index import index
+from widener.reports.index import index
 from widener.rules import Rules
 
 LETTERS = [

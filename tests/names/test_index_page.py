@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.names.marked import marked
-from widener.names.index import index
+from widener.reports.index import index
 
 MARKUP = '</script><img src=x onerror=alert(1)><!--<script>&amp;"'
 

@@ -12,12 +12,12 @@ from tests.helpers import jsonl, parsed
 from tests.paperwork import mail, workbook, xlsx
 from tests.redaction.listed import Listed, marked
 from widener import InputError, UsageError, WidenerError, WidenerWarning
+from widener.case import forms, reading_back
+from widener.case.copies import copy_of
+from widener.case.finding import Finder
+from widener.case.job import redact_files
+from widener.case.originals import Original
 from widener.files.options import ReadOptions
-from widener.redaction import forms, reading_back
-from widener.redaction.copies import copy_of
-from widener.redaction.finding import Finder
-from widener.redaction.job import redact_files
-from widener.redaction.originals import Original
 from widener.redaction.plan import Plan, Policy
 
 TAGGER = Listed("Odo Varnick", "Ilsa Brenmark", "Renée Dalquist")

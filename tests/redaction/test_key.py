@@ -6,11 +6,12 @@ import pytest
 
 from tests.redaction.listed import Listed, marked
 from widener import InputError, UsageError, WidenerError, WidenerWarning
+from widener.case.job import redact_files
+from widener.case.restoring import restore_file
 from widener.files.atomic import sole_writer
-from widener.redaction.job import redact_files
 from widener.redaction.key import Entry, Key
 from widener.redaction.plan import Plan, Policy
-from widener.redaction.restoring import restore, restore_file
+from widener.redaction.restoring import restore
 
 
 @pytest.fixture

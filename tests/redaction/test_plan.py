@@ -1,7 +1,7 @@
 import pytest
 
 from tests.redaction.listed import marked
-from widener.redaction.finding import trimmed
+from widener.case.finding import trimmed
 from widener.redaction.key import Key
 from widener.redaction.plan import Plan, Policy
 

@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
-from widener.errors import plural
+from widener.errors import plural, printable
 from widener.files.atomic import text_output
 from widener.formats.corpus import Corpus
-from widener.reports.highlight import printable
 
 Result = TypeVar("Result")
 Update = Callable[[float, float | None, str], None]  # done, of how much, and a note

@@ -38,7 +38,7 @@ def index(
 
     Input that has entities is indexed by them, unless -m names a model.
     """
-    from widener.names import index as indexing
+    from widener.reports import index as indexing
 
     if json and to not in (None, "json"):
         raise UsageError(f"--json and --to {to} ask for two formats. Give one of them.")

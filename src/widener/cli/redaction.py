@@ -16,7 +16,7 @@ from widener.files.atomic import check_output
 from widener.redaction import THRESHOLD
 
 if TYPE_CHECKING:
-    from widener.redaction.summary import Redaction
+    from widener.case.summary import Redaction
 
 
 @dataclass
@@ -58,7 +58,7 @@ def redact(
     With -o FOLDER the same files come back, masked. Without -o, one text file gives text, and
     anything else JSON Lines. Input that has entities is masked by them, unless -m names a model.
     """
-    from widener.redaction.job import redact_files
+    from widener.case.job import redact_files
 
     found = rules.rules()
     if os.path.isfile(output):  # noqa: PTH113
@@ -116,6 +116,6 @@ def restore(
     encoding: Annotated[str, Option(help="The input's encoding.")] = "utf-8-sig",
 ) -> None:
     """Put the names back into a text that holds stand-ins such as [PER-1]."""
-    from widener.redaction.restoring import restore_file
+    from widener.case.restoring import restore_file
 
     restore_file(input, output, key, encoding)

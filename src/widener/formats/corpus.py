@@ -7,13 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from widener.document import Document
+from widener.documents.text import line_documents
 from widener.errors import InputError, check_choice, warn_unread
+from widener.files.findings import Facts, Findings, Note
 from widener.files.options import Offsets, ReadOptions
 from widener.files.source import Source, path_name
 from widener.formats.documents import FORMATS as DOCUMENTS
-from widener.formats.documents.text import line_documents
 from widener.formats.folders import listing
-from widener.formats.format import Facts, Findings, Note
 from widener.formats.records import doccano
 from widener.formats.registry import READERS, InputFormat, by_extension, detect, is_unread
 from widener.segment import Lines

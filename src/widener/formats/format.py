@@ -1,32 +1,11 @@
-"""What a format is, and what its reader gives."""
+"""What a format is."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
-from widener.document import Document
-from widener.errors import InputError, warn
+from widener.files.findings import Item
 from widener.files.source import Source
-
-
-@dataclass(frozen=True, slots=True)
-class Note:
-    """Something that was repaired or left out. Like notes are counted, in one warning a file."""
-
-    what: str
-    place: str
-
-
-@dataclass(frozen=True, slots=True)
-class Facts:
-    """What was detected about a file, for `inspect`."""
-
-    found: Mapping[str, Any]
-
-
-# An error stands for one bad part, after which the reader goes on; a source for an attachment.
-Item = Document | InputError | Note | Facts | Source
 
 
 @dataclass(frozen=True)
@@ -43,26 +22,3 @@ class Format:
     target: Literal["file", "folder"] = "file"
     encoding: str = "utf-8"  # of a text file that it writes
     extra: tuple[str, str] | None = None  # a module that writing needs, and the extra that has it
-
-
-class Findings:
-    """A file's facts and notes, gathered as it is read."""
-
-    def __init__(self) -> None:
-        self.facts: dict[str, Any] = {}
-        self._counts: Counter[str] = Counter()
-        self._first_places: dict[str, str] = {}
-
-    def add(self, *found: Note | Facts) -> None:
-        for one in found:
-            if isinstance(one, Facts):
-                self.facts |= one.found
-            else:
-                self._counts[one.what] += 1
-                self._first_places.setdefault(one.what, one.place)
-
-    def report(self) -> None:
-        if self._counts:
-            self.facts["notes"] = dict(self._counts)
-        for what, n in self._counts.items():
-            warn(f"{what}: {n} (first at {self._first_places[what]}).")

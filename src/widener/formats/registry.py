@@ -3,11 +3,11 @@
 import re
 from typing import TYPE_CHECKING, Literal
 
+from widener.documents import text
 from widener.errors import check_choice
 from widener.files.source import Source
 from widener.formats.columns import conll, conllu, iob, webanno
 from widener.formats.documents import FORMATS as DOCUMENTS
-from widener.formats.documents import text
 from widener.formats.format import Format
 from widener.formats.records import (
     brat,

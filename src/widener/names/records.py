@@ -1,13 +1,10 @@
 """What an index holds."""
 
-import os
 from collections import Counter
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from widener.document import Document
-from widener.reports.index_output import IndexFormat, write_index
 from widener.segment import Segmenter
 
 FORMAT = 1
@@ -59,7 +56,7 @@ class Name:
 
 
 @dataclass(frozen=True)
-class Index:
+class Listing:
     """The names, the most mentioned first, and the documents that the mentions point into."""
 
     names: tuple[Name, ...]
@@ -68,7 +65,3 @@ class Index:
 
     def to_dict(self) -> dict[str, Any]:
         return {"format": FORMAT, "names": [name.to_dict() for name in self.names]}
-
-    def write(self, path: str | os.PathLike[str], format: IndexFormat | None = None) -> None:
-        """Write a page, JSON, CSV or a table, by `format` or the extension, to a file or "-"."""
-        write_index(self, None if path == "-" else Path(path), format)

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 
 from widener.document import Document
+from widener.names.phrases import Spellings, squeeze, words_of
 from widener.redaction.numbering import naming
 from widener.redaction.spans import Mask
-from widener.redaction.spellings import Spellings, squeeze, words_of
 
 
 class Keeping:

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 import regex
 
 from widener.names.people import parse_person
+from widener.names.phrases import Hit, Spellings, fold, squeeze, words_of
 from widener.names.things import parse_thing
 from widener.names.words import spelling, without_possessive
 from widener.redaction.ordinary import NEVER_ALONE, OBJECTS, ORDINARY
 from widener.redaction.spans import Mask, is_person
-from widener.redaction.spellings import Hit, Spellings, fold, squeeze, words_of
 from widener.rules import PATTERN_LABELS
 
 _NEAR = 200  # characters on each side of a mention that say what kind of text it stands in

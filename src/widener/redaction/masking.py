@@ -4,12 +4,12 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from widener.document import Document
+from widener.documents.edits import apply
 from widener.errors import InputError, warn
 from widener.names.grouping import group
 from widener.redaction.key import Key, stand_in
 from widener.redaction.numbering import Numbering, with_masks
 from widener.redaction.spans import Mask, disjoint
-from widener.redaction.writers import apply
 from widener.rules import PATTERN_LABELS
 
 _USUAL_LABELS = ("LOC", "MISC", "ORG", "PER", *PATTERN_LABELS)

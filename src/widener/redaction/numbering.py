@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from widener.document import Document, Entity
+from widener.documents.edits import apply
 from widener.names.people import TITLES, title_before
+from widener.names.phrases import squeeze
 from widener.redaction.key import Entry, Key, stand_in
 from widener.redaction.spans import Mask
-from widener.redaction.spellings import squeeze
-from widener.redaction.writers import apply
 
 
 class Numbering:

@@ -7,15 +7,15 @@ from itertools import chain
 from typing import Any
 
 from widener.document import Document
+from widener.documents.edits import Edit, apply
 from widener.errors import InputError
 from widener.names.grouping import group
+from widener.names.phrases import squeeze
 from widener.redaction.keeping import Keeping
 from widener.redaction.key import Entry, Key, stand_in, stand_in_pattern
 from widener.redaction.known import KnownNames
 from widener.redaction.numbering import Numbering, naming, with_masks
 from widener.redaction.spans import Mask, disjoint, is_person, joined
-from widener.redaction.spellings import squeeze
-from widener.redaction.writers import Edit, apply
 from widener.rules import PATTERN_LABELS, Rules
 
 __all__ = ["Mask", "Plan", "Policy", "is_reviewed", "own_meta"]

@@ -1,6 +1,5 @@
 """What the terminal and the page share: a text cut at its entities, and a colour for each label."""
 
-import re
 from collections.abc import Iterator
 from operator import itemgetter
 
@@ -10,12 +9,6 @@ from widener.document import Document, Entity
 Part = str | Entity | int  # plain text, an entity, or the number of a page that begins
 
 N_COLOURS = 10
-_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    """Characters that would steer a terminal or reorder a line, spelt out."""
-    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], re.sub("\r\n?|\f", "\n", text))
 
 
 def parts(document: Document) -> Iterator[Part]:

@@ -5,17 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import accumulate
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, TextIO, get_args
+from typing import Literal, TextIO, get_args
 
-from widener.errors import UsageError, check_choice, plural
+from widener.errors import UsageError, check_choice, plural, printable
 from widener.files.atomic import check_output, text_output
 from widener.files.json_values import to_json
 from widener.formats.records.entity_table import inert
-from widener.reports.highlight import printable
+from widener.names.records import Listing, Name
 from widener.reports.index_page import summary, write_index_page
-
-if TYPE_CHECKING:
-    from widener.names.records import Index, Name
 
 IndexFormat = Literal["table", "json", "csv", "html"]
 _SUFFIXES: dict[str, IndexFormat] = {".txt": "table", ".json": "json", ".csv": "csv"}
@@ -39,7 +36,7 @@ def index_format(
     return format
 
 
-def write_index(index: "Index", path: Path | None, format: IndexFormat | None) -> None:
+def write_index(index: Listing, path: Path | None, format: IndexFormat | None) -> None:
     sources = {document.source for document in index.documents if document.source}
     format = index_format(path, format, map(Path, sources))
     write = {"table": _table, "json": _json, "csv": _csv, "html": write_index_page}[format]
@@ -48,11 +45,11 @@ def write_index(index: "Index", path: Path | None, format: IndexFormat | None) -
         write(index, file)
 
 
-def _json(index: "Index", file: TextIO) -> None:
+def _json(index: Listing, file: TextIO) -> None:
     file.write(to_json(index.to_dict()) + "\n")
 
 
-def _table(index: "Index", file: TextIO) -> None:
+def _table(index: Listing, file: TextIO) -> None:
     from rich.cells import cell_len
 
     rows = [("name", "label", "mentions", "documents", "also written")] + [
@@ -73,7 +70,7 @@ def _table(index: "Index", file: TextIO) -> None:
     file.write(f"{summary(index)}.{doubt}\n")
 
 
-def _csv(index: "Index", file: TextIO) -> None:
+def _csv(index: Listing, file: TextIO) -> None:
     rows = csv.writer(file)
     rows.writerow(["name", "label", "mentions", "documents", "variants", "where", "ambiguous"])
     for name in index.names:
@@ -82,7 +79,7 @@ def _csv(index: "Index", file: TextIO) -> None:
         rows.writerow([*map(inert, cells), "yes" * name.ambiguous])
 
 
-def _places(name: "Name") -> list[str]:
+def _places(name: Name) -> list[str]:
     pages: defaultdict[tuple[int, object], dict[str, None]] = defaultdict(dict)
     for mention in name.mentions:
         pages[mention.document, mention.id][str(mention.page or "")] = None

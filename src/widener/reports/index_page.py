@@ -3,27 +3,25 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import Any, TextIO
 
 import regex
 
 from widener.document import Sentence, Span
-from widener.errors import plural
+from widener.errors import plural, printable
 from widener.files.json_values import to_json
-from widener.reports.highlight import Palette, printable
+from widener.names.records import Listing, Mention
+from widener.reports.highlight import Palette
 from widener.reports.page import CLOSING, asset, escape, opening
-
-if TYPE_CHECKING:
-    from widener.names.records import Index, Mention
 
 _MAX_SENTENCE = 600  # characters. A longer one, such as a list, is shown in parts.
 _MARGIN = 150  # characters beside a mention in such a part
 _SPACES = regex.compile(r"\s+")
 
-Numbered = list[tuple[int, "Mention"]]  # each with its name's number
+Numbered = list[tuple[int, Mention]]  # each with its name's number
 
 
-def summary(index: "Index") -> str:
+def summary(index: Listing) -> str:
     n_mentions = sum(len(name.mentions) for name in index.names)
     return (
         f"{plural(len(index.names), 'name')}, {plural(n_mentions, 'mention')}, "
@@ -31,7 +29,7 @@ def summary(index: "Index") -> str:
     )
 
 
-def write_index_page(index: "Index", file: TextIO) -> None:
+def write_index_page(index: Listing, file: TextIO) -> None:
     palette = Palette()
     labels = dict.fromkeys(name.label for name in index.names)
     content = {
@@ -54,7 +52,7 @@ def write_index_page(index: "Index", file: TextIO) -> None:
     file.write(f'<script type="application/json" id="data">{data}</script>{CLOSING}')
 
 
-def _passages(index: "Index") -> Iterator[list[Any]]:
+def _passages(index: Listing) -> Iterator[list[Any]]:
     """[document, page, text, name, mention, text, name, mention, ..., text], in reading order."""
     by_document = defaultdict(list)
     for number, name in enumerate(index.names):
@@ -73,7 +71,7 @@ def _in_sentences(
     """The mentions to show together, and their sentence: two, if a mention runs across."""
     starts = [sentence.start for sentence in sentences]
 
-    def around(mention: "Mention") -> Span:
+    def around(mention: Mention) -> Span:
         first, last = (bisect_right(starts, at) - 1 for at in (mention.start, mention.end - 1))
         start = starts[first] if first >= 0 else mention.start
         return start, max(mention.end, sentences[last].end if last >= 0 else 0)

@@ -8,7 +8,8 @@ from importlib.resources import files
 from typing import TextIO
 
 from widener.document import Document, Entity
-from widener.reports.highlight import Palette, Part, parts, printable
+from widener.errors import printable
+from widener.reports.highlight import Palette, Part, parts
 
 FILTERS = """<form id="filters" class="bar" aria-label="Filters" autocomplete="off">
 <span id="labels"></span>

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from typing import TextIO
 
 from widener.document import Document
-from widener.reports.highlight import Palette, Part, parts, printable
+from widener.errors import printable
+from widener.reports.highlight import Palette, Part, parts
 
 _BACKGROUNDS = (153, 223, 157, 183, 217, 229, 159, 252, 218, 187)  # pale shades of the 256
 

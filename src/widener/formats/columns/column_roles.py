@@ -8,8 +8,8 @@ from itertools import pairwise
 from typing import Literal
 
 from widener.errors import quote, warn
+from widener.files.findings import Facts
 from widener.files.source import Source
-from widener.formats.format import Facts
 from widener.tags import split_tag
 
 TAG = re.compile(r"[Oo]|[BIESLUMbieslum][-_][^\W\d].*")

@@ -10,6 +10,7 @@ from typing import TextIO
 from widener.align import align
 from widener.document import Document
 from widener.errors import InputError, plural, quote, warn
+from widener.files.findings import Item
 from widener.files.source import Source
 from widener.formats.columns.column_roles import (
     TAG,
@@ -21,7 +22,6 @@ from widener.formats.columns.column_roles import (
     tag_evidence,
 )
 from widener.formats.columns.word_rows import DOCSTART, MARKER, NewDocument, Row, gather
-from widener.formats.format import Item
 from widener.segment import Segmenter
 from widener.tags import PREFIXED, Scheme, span_tags, tag_spans
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from widener.errors import quote
+from widener.files.findings import Facts, Item
 from widener.files.source import Source
 from widener.formats.columns.column_roles import INDEX, TAG, Roles
 from widener.formats.columns.conll import NEW_DOCUMENT
 from widener.formats.columns.word_rows import NewDocument, Row, gather
-from widener.formats.format import Facts, Item
 from widener.tags import span_tags, split_tag
 
 _WIDTH = 10

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from widener.errors import quote
+from widener.files.findings import Item
 from widener.files.source import Source
 from widener.formats.columns.column_roles import Roles, tag_kind
 from widener.formats.columns.word_rows import Row, gather
-from widener.formats.format import Item
 
 _SAMPLE = 10_000
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from widener.document import Document, Entity
 from widener.errors import quote, warn
+from widener.files.findings import Facts, Item, Note
 from widener.files.source import Source
-from widener.formats.format import Facts, Item, Note
 from widener.formats.records.spans import annotated
 
 _UNIT = re.compile(r"\d+-\d+(?:\.\d+)?\t(\d{1,12})-(\d{1,12})\t")

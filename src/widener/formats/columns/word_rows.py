@@ -8,9 +8,9 @@ from itertools import pairwise
 
 from widener.document import Document, DocumentBuilder
 from widener.errors import quote
+from widener.files.findings import Item, Note
 from widener.files.source import Source
 from widener.formats.columns.column_roles import TAG, Roles
-from widener.formats.format import Item, Note
 from widener.tags import UNTYPED, continues, split_tag
 
 MARKER = re.compile(r"</?[A-Za-z][^<>]*>")

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from widener.errors import InputError, warn
+from widener.files.findings import Facts, Item, Note
 from widener.formats.columns.column_roles import Roles, find_roles
 from widener.formats.columns.word_rows import NewDocument, Row, gather
-from widener.formats.format import Facts, Item, Note
 from widener.formats.records.table import Table
 from widener.tags import continues
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from widener.document import Document, Entity
 from widener.errors import InputError, quote
+from widener.files.findings import Item, Note
 from widener.files.source import Source
-from widener.formats.format import Item, Note
 from widener.formats.records.spans import annotated
 
 _FRAGMENT = r"\d{1,18} \d{1,18}"

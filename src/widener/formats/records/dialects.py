@@ -7,11 +7,11 @@ from typing import Any
 
 from widener.document import Document
 from widener.errors import InputError, first_line, quote
+from widener.files.findings import Facts, Findings, Item, Note
 from widener.files.json_values import json_values, opening
 from widener.files.source import Source
 from widener.formats.columns import token_rows
 from widener.formats.columns.conll import looks_like_conll
-from widener.formats.format import Facts, Findings, Item, Note
 from widener.formats.records import doccano, jsonl, label_studio, prodigy
 from widener.formats.records.record import Record
 

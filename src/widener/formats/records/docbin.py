@@ -8,9 +8,9 @@ from typing import Any, BinaryIO
 from widener.align import tokens
 from widener.document import Document, Entity
 from widener.errors import first_line, require
+from widener.files.findings import Item
 from widener.files.json_values import from_json, to_json
 from widener.files.source import MAX_BYTES, Source
-from widener.formats.format import Item
 from widener.formats.records.spans import annotated
 from widener.segment import Segmenter
 

@@ -8,8 +8,8 @@ from typing import Any, TextIO
 
 from widener.document import Document
 from widener.errors import quote
+from widener.files.findings import Note
 from widener.files.json_values import from_json, to_json
-from widener.formats.format import Note
 from widener.formats.records.label_studio_regions import Region, is_span, read_regions
 from widener.formats.records.record import NOT_UNDERSTOOD, Record
 

@@ -7,9 +7,9 @@ from typing import Any, BinaryIO
 
 from widener.document import Document
 from widener.errors import InputError, first_line, require
+from widener.files.findings import Item
 from widener.files.json_values import as_json, to_json
 from widener.files.source import Source
-from widener.formats.format import Item
 from widener.formats.records.dialects import read_records
 from widener.formats.records.jsonl import to_record
 

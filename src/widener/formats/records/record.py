@@ -6,8 +6,8 @@ from typing import Any
 
 from widener.document import Document, Entity
 from widener.errors import InputError, quote
+from widener.files.findings import Facts, Note
 from widener.files.source import Source
-from widener.formats.format import Facts, Note
 from widener.formats.records.spans import annotated
 
 NOT_UNDERSTOOD = "records read as unannotated, as their annotation is not spans that widener knows"

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from widener.align import layers
 from widener.document import Document, Entity, trim
+from widener.files.findings import Note
 from widener.files.options import Offsets
-from widener.formats.format import Note
 from widener.formats.records.offsets import locate
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from widener.errors import warn
+from widener.files.findings import Facts, Item
 from widener.files.source import Source
 from widener.formats.columns.column_roles import (
     TAG,
@@ -16,7 +17,6 @@ from widener.formats.columns.column_roles import (
 )
 from widener.formats.columns.conll import looks_like_conll
 from widener.formats.columns.word_table import column_named, read_words
-from widener.formats.format import Facts, Item
 from widener.formats.records.dialects import read_records
 from widener.formats.records.entity_table import COLUMNS
 from widener.formats.records.table import Table

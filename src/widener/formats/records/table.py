@@ -11,8 +11,8 @@ from typing import Any
 
 from widener.document import MAX_CHARACTERS
 from widener.errors import InputError, quote
+from widener.files.findings import Note
 from widener.files.source import PIECE, Source
-from widener.formats.format import Note
 from widener.formats.records.text_table import body, column_names, find_header
 
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')

@@ -5,9 +5,9 @@ from itertools import chain, islice
 from typing import Any
 
 from widener.errors import InputError, quote
+from widener.files.findings import Item, Note
 from widener.files.options import ReadOptions
 from widener.files.source import Source
-from widener.formats.format import Item, Note
 from widener.formats.records.dialects import read_records
 
 Cells = list[str]

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import PurePosixPath
 
+from widener.case.copies import Copy, copy_of
 from widener.errors import InputError
 from widener.formats.records.jsonl import write_jsonl
-from widener.redaction.copies import Copy, copy_of
 from widener.redaction.key import Key
 from widener.redaction.plan import Plan, Policy
 from widener.rules import Rules

@@ -7,10 +7,10 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, cast
 
 from widener.document import Document, Entity
+from widener.names.phrases import squeeze
 from widener.redaction.known import KnownNames
 from widener.redaction.plan import Plan, Policy
 from widener.redaction.spans import Mask, disjoint, is_person
-from widener.redaction.spellings import squeeze
 from widener.server.review.state import Decision, Review, Status
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from fastapi import APIRouter, HTTPException, Response
 
+from widener.case.finding import Finder
 from widener.errors import InputError, collecting_warnings
 from widener.formats.records.jsonl import to_record
-from widener.redaction.finding import Finder
 from widener.redaction.key import Key
 from widener.redaction.plan import Plan, Policy
 from widener.redaction.spans import is_person

@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Base64Bytes, BaseModel, Field, StringConstraints, model_validator
 
+from widener.case.originals import Original
 from widener.document import Document, Entity, Span
 from widener.files.options import ReadOptions
-from widener.redaction.originals import Original
 
 Status = Literal[
     "masked",

@@ -1,0 +1,1 @@
+"""A run, from the files that go in to those that come back masked."""

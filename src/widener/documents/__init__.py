@@ -1,0 +1,1 @@
+"""The files that people write and read. Each kind has its reader beside its writer."""

@@ -1,0 +1,92 @@
+"""Formats that people write and read."""
+
+import re
+from collections.abc import Callable, Iterator
+from importlib import import_module
+
+from widener.files.findings import Item
+from widener.files.source import Source
+from widener.formats.format import Format
+
+_HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html[\s>])", re.I)
+_MBOX = re.compile(rb"From \S+ +\w{3} \w{3} +\d+ \d+:\d+.*\n[\w-]+:")
+_HEADERS = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*")
+_MAILED = re.compile(rb"^(?:mime-version|message-id|received|return-path):", re.I | re.M)
+
+
+def _reader(module: str, name: str) -> Callable[[Source], Iterator[Item]]:
+    def read(source: Source) -> Iterator[Item]:  # only now is the format's library imported
+        yield from getattr(import_module(f"widener.{module}"), name)(source)
+
+    return read
+
+
+def _opens(pattern: re.Pattern[bytes]) -> Callable[[Source], bool]:
+    """A file named .txt is taken at its word."""
+    return lambda source: source.suffix != ".txt" and bool(pattern.match(source.start))
+
+
+def _is_mail(source: Source) -> bool:
+    headers = _HEADERS.match(source.start)
+    return source.suffix != ".txt" and bool(headers and _MAILED.search(headers[0]))
+
+
+def _is_pdf(source: Source) -> bool:
+    return source.start.startswith(b"%PDF-")
+
+
+def _holds(part: str) -> Callable[[Source], bool]:
+    def recognise(source: Source) -> bool:
+        if not source.start.startswith(b"PK\x03\x04"):
+            return False
+        from widener.documents.office.package import Package
+
+        return part in Package(source).names
+
+    return recognise
+
+
+FORMATS = (
+    Format(
+        "pdf",
+        (".pdf",),
+        recognise=_is_pdf,
+        read=_reader("documents.pdf.reader", "read_pdf"),
+        binary=True,
+    ),
+    Format(
+        "docx",
+        (".docx", ".docm", ".dotx"),
+        recognise=_holds("word/document.xml"),
+        read=_reader("documents.office.docx", "read_docx"),
+        binary=True,
+    ),
+    Format(
+        "xlsx",
+        (".xlsx", ".xlsm"),
+        recognise=_holds("xl/workbook.xml"),
+        read=_reader("formats.records.workbook", "read_xlsx"),
+        binary=True,
+    ),
+    Format(
+        "html",
+        (".html", ".htm", ".xhtml"),
+        recognise=_opens(_HTML),
+        read=_reader("documents.html.reader", "read_html"),
+        binary=True,
+    ),
+    Format(
+        "mbox",
+        (".mbox",),
+        recognise=_opens(_MBOX),
+        read=_reader("documents.mail.reader", "read_mbox"),
+        binary=True,
+    ),
+    Format(
+        "eml",
+        (".eml",),
+        recognise=_is_mail,
+        read=_reader("documents.mail.reader", "read_eml"),
+        binary=True,
+    ),
+)

@@ -1,0 +1,74 @@
+"""`index`: documents in, and who and what they name out."""
+
+import os
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
+from functools import cache
+from itertools import groupby
+from pathlib import Path
+
+from widener.document import Document
+from widener.errors import warn
+from widener.formats.frames import check_texts
+from widener.names.entries import members_of, names_of
+from widener.names.grouping import Grouper
+from widener.names.records import Listing, Name
+from widener.reports.index_output import IndexFormat, write_index
+from widener.segment import Lines, Segmenter
+from widener.tagger import Tagger, as_document
+
+
+class Index(Listing):
+    """The names, the most mentioned first, and the documents that the mentions point into."""
+
+    def write(self, path: str | os.PathLike[str], format: IndexFormat | None = None) -> None:
+        """Write a page, JSON, CSV or a table, by `format` or the extension, to a file or "-"."""
+        write_index(self, None if path == "-" else Path(path), format)
+
+
+def index(
+    documents: Iterable[str | Document] | Document,
+    tagger: Tagger | None = None,
+    *,
+    labels: Collection[str] | None = None,
+    language: str = "en",
+    lines: Lines = "prose",
+) -> Index:
+    """Group the documents' mentions into names, of all labels or of `labels`.
+
+    A document that has entities is indexed by those. The others are tagged first, by `tagger` or
+    the default one. `language` and `lines` say how the page finds sentences.
+    """
+    if isinstance(documents, str | os.PathLike):
+        raise TypeError("index takes documents: give widener.read(path), or a list of texts")
+    check_texts(documents)
+    given = [documents] if isinstance(documents, Document) else map(as_document, documents)
+    made = cache(lambda: tagger or Tagger(language=language, lines=lines))
+    grouper, kept, members = Grouper(), [], []
+    for number, one in enumerate(with_entities(given, lambda run: made().tag_many(run))):
+        one = replace(one, id=number) if one.id is None else one
+        grouper.add(one)
+        members.append(members_of(one, number))
+        kept.append(Document(one.text, one.id, None, one.sentences, source=one.source))
+    names = names_of(members, grouper.groups(), grouper.undecided)
+    if labels is not None:
+        names = _of_labels(names, {labels} if isinstance(labels, str) else set(labels))
+    names.sort(key=lambda name: -len(name.mentions))
+    return Index(tuple(names), tuple(kept), Segmenter(language, lines))
+
+
+def with_entities(
+    documents: Iterable[Document], tag_many: Callable[[Iterable[Document]], Iterable[Document]]
+) -> Iterator[Document]:
+    for untagged, run in groupby(documents, key=lambda document: document.entities is None):
+        yield from (tag_many if untagged else iter)(run)
+
+
+def _of_labels(names: list[Name], labels: set[str]) -> list[Name]:
+    present = {name.label for name in names}
+    if absent := labels - present:
+        warn(
+            f"nothing has the label {', '.join(sorted(absent))}; "
+            f"the input has {', '.join(sorted(present)) or 'none'}."
+        )
+    return [name for name in names if name.label in labels]
