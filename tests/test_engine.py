@@ -176,6 +176,15 @@ def test_a_threshold_adds_doubtful_words_and_loses_nothing():
     assert at(0.1) == [*at(0.25), ("Tern", "ORG", 0.2)]
 
 
+def test_a_threshold_gives_an_entity_its_other_likely_labels():
+    reader = engine(Table(Tern=[0.05, 0.3, 0, 0.65, 0], Ilsa=[0, 0.95, 0, 0.05, 0]))
+    (scores,) = reader.read([Document("we saw Ilsa and Tern")])
+    tagged = decide(scores, TagSet(TAGS), reader.reading, 0.1)
+    assert found(tagged) == [("Ilsa", "PER"), ("Tern", "ORG")]
+    assert [(one.text, one.label, one.score) for one in tagged.nested] == [("Tern", "PER", 0.3)]
+    assert not decide(scores, TagSet(TAGS), reader.reading).nested
+
+
 @pytest.mark.parametrize("emoji", ["🎉", "👩\u200d🔬", "🇩🇪", "👍🏽", "❤\ufe0f", "®"])
 def test_an_emoji_is_no_part_of_a_name(emoji):
     encoder = Table(Ilsa=[0, 1, 0, 0, 0], **{"[UNK]": [0, 0, 1, 0, 0]})

@@ -138,3 +138,10 @@ def test_partial_gold_says_nothing_of_its_other_words():
     predicted = corpus("B-PER B-ORG B-LOC O B-LOC O")
     with pytest.warns(WidenerWarning, match="partly annotated: 1"):
         assert counts(score([replace(gold, partial=True)], predicted)) == (2, 2, 1)
+
+
+def test_a_label_counts_as_its_parent_where_gold_has_only_that():
+    predicted = corpus("B-AUTHORITY O B-LAW")
+    assert score(corpus("B-ORG O B-MISC"), predicted).f1 == 1
+    assert score(corpus("B-ORG O O"), predicted, ignore=["MISC"]).f1 == 1
+    assert score(corpus("B-ORG B-AUTHORITY B-LAW"), predicted).correct == 1

@@ -16,8 +16,9 @@ from widener.segment import Segmenter
 from widener.tags import tag_spans
 from widener.training.tag.api import check_annotations
 from widener.training.tag.augment import Augmenter
-from widener.training.tag.corpora import gathered
+from widener.training.tag.corpora import gathered, with_kinds
 from widener.training.tag.examples import Share, TagExamples
+from widener.training.tag.head import head_rows
 from widener.training.tag.lessons import share_of
 from widener.training.tag.objective import tag_loss
 from widener.training.tag.targets import Targets
@@ -28,11 +29,12 @@ def sentence(text):
     return Document.from_words([words], [tags])
 
 
-def allowed(corpus, unknown=()):
-    targets = Targets(TAGS, "iob2")
+def allowed(corpus, unknown=(), tags=TAGS):
+    targets = Targets(tags, "iob2")
     (corpus,) = gathered([corpus], "")
+    corpus = with_kinds(corpus, targets.labels)
     ((line,),) = share_of(corpus, targets, set(unknown), Segmenter()).texts
-    return ["|".join(np.array(TAGS)[row > 0]) for row in targets.rows(line.targets)]
+    return ["|".join(np.array(tags)[row > 0]) for row in targets.rows(line.targets)]
 
 
 def test_a_label_that_a_corpus_never_annotates_is_unknown_there():
@@ -45,6 +47,37 @@ def test_labels_are_renamed_dropped_or_left_open():
     text = sentence("Odo/B-writer Tern/B-song Quorix/B-band Velmora/B-planet")
     corpus = TrainingCorpus([text], rename={"writer": "PER", "band": "?", "*": "O"})
     assert allowed(corpus) == ["B-PER", "O", "|".join(TAGS), "O"]
+
+
+def test_a_label_may_stand_for_a_set_of_ours():
+    text = sentence("Odo/B-name Varnick/I-name met Tern/B-perhaps")
+    corpus = TrainingCorpus([text], rename={"name": ["PER", "ORG"], "perhaps": ["ORG", "O"]})
+    assert allowed(corpus) == ["B-PER|B-ORG", "I-PER|I-ORG", "O", "O|B-ORG|I-ORG"]
+
+
+def test_a_label_stands_for_the_kinds_of_it_that_its_corpus_does_not_tell_apart():
+    tags = [*TAGS, "B-AUTHORITY", "I-AUTHORITY"]
+    coarse, fine = sentence("Quorix/B-ORG won"), sentence("Quorix/B-ORG Ofcom/B-AUTHORITY")
+    assert allowed(TrainingCorpus([coarse]), tags=tags) == ["B-ORG|B-AUTHORITY", "O"]
+    assert allowed(TrainingCorpus([fine]), tags=tags) == ["B-ORG", "B-AUTHORITY"]
+
+
+def test_a_new_label_starts_from_its_parents_outputs():
+    tags, rows, _ = head_rows(TAGS, ["AUTHORITY", "JOB"])
+    start = {tag: None if row is None else TAGS[row] for tag, row in zip(tags, rows, strict=True)}
+    assert (start["I-AUTHORITY"], start["B-JOB"]) == ("I-ORG", None)
+
+
+def test_a_model_is_trained_and_judged_through_the_tree(base, cli, tmp_path):
+    write([sentence("we saw Quorix/B-ORG today")] * 20, tmp_path / "coarse.conll")
+    write([sentence("we saw Quorix/B-AUTHORITY today")] * 20, tmp_path / "fine.conll")
+    (tmp_path / "run.toml").write_text(
+        f"base = '{base}'\ncorpus = ['coarse.conll', 'fine.conll']\ndev = ['coarse.conll']"
+    )
+    result = cli("train", tmp_path / "run.toml", "-o", tmp_path / "m", "--learning-rate", 0.01)
+    assert "coarse.conll does not annotate" not in result.err
+    assert json.loads((tmp_path / "m/widener.json").read_text())["training"]["dev"] == {"f1": 1}
+    assert "AUTHORITY" in cli("tag", tmp_path / "coarse.conll", "-m", tmp_path / "m").out
 
 
 def test_the_words_outside_a_partial_annotation_are_unknown():

@@ -26,27 +26,30 @@ def decide(
 ) -> Document:
     """The document with the entities that its words' scores give.
 
-    A word that is likelier than `threshold` to be in an entity is in one.
+    A word that is likelier than `threshold` to be in an entity is in one, and any other label
+    that is so likely for an entity is in `nested`.
     """
     entities: list[Entity] = []
+    rivals: list[Entity] = []
     decoded = []
     for own, near, words in _stretches(scores):
         evidence = probabilities = _with_mentions(near.probabilities, near, tagset, reading)[words]
         if near.majority is not None:
             evidence = _with_mentions(near.majority, near, tagset, reading)[words]
         decoded.append(tags := _decode(evidence, own, tagset, reading))
-        entities += _entities(tags, probabilities, own, tagset)
+        found = list(_entities(tags, probabilities, own, tagset))
         if threshold is not None:
-            entities += _doubtful(tagset.outside[tags], threshold, own, tagset, reading)
-    if threshold is not None:
-        entities.sort(key=lambda entity: entity.start)
+            found += _doubtful(tagset.outside[tags], threshold, own, tagset, reading)
+            found.sort(key=lambda entity: entity.start)
+            rivals += _rivals(found, probabilities, threshold, own.spans, tagset)
+        entities += found
     # Only argmax can give tags that say more than the entities do: illegal ones.
     keeps_tags = reading.decode == "argmax" and threshold is None
     return replace(
         scores.document,
         entities=tuple(entities),
         sentences=_sentences(scores, np.concatenate(decoded) if keeps_tags else None, tagset),
-        nested=(),
+        nested=tuple(rivals),
         partial=False,
     )
 
@@ -76,6 +79,19 @@ def _doubtful(
         allowed = added[:, None] != tagset.outside
         tags = _decode((scores.probabilities + 1e-9) * allowed, scores, tagset, reading)
         yield from _entities(tags, np.broadcast_to(inside[:, None], allowed.shape), scores, tagset)
+
+
+def _rivals(
+    entities: Sequence[Entity], probabilities: Floats, threshold: float, spans: Ints, tagset: TagSet
+) -> Iterator[Entity]:
+    """Each entity again under its other likely labels, since a user may mask just one of them."""
+    ends = spans[:, 1].copy()  # contiguous, or every search would copy it
+    for entity in entities:
+        first, last = ends.searchsorted([entity.start + 1, entity.end]).tolist()
+        shares = np.bincount(tagset.label_of, probabilities[first : last + 1].mean(axis=0))
+        for label, share in zip(tagset.labels[1:], shares[1:].tolist(), strict=True):
+            if share > threshold and label != entity.label:
+                yield Entity(entity.start, entity.end, label, entity.text, round(share, 4))
 
 
 def _with_mentions(

@@ -8,6 +8,7 @@ from typing import Any
 
 from widener.document import Document, Entity, entity_over
 from widener.errors import InputError, check_choice, warn
+from widener.labels import TREE
 from widener.scoring.pairing import Pair, pair_up
 from widener.tags import SCHEMES, Scheme, SchemeEvidence, illegal_spans
 
@@ -134,7 +135,9 @@ class Rules:
             [self._relabelled(d) for d in gold],
             [self._relabelled(d) for d in predicted],
         )
-        wanted, given = labels_of(gold), labels_of(predicted)
+        wanted = labels_of(gold)
+        predicted = [self._as_parents(d, wanted) for d in predicted]
+        given = labels_of(predicted)
         if wanted and given and wanted.keys().isdisjoint(given):
             warn(
                 f"gold ({', '.join(sorted(wanted))}) and prediction ({', '.join(sorted(given))}) "
@@ -156,6 +159,15 @@ class Rules:
             if entity.label not in self.ignore
         )
         return replace(document, entities=tuple(e for e in renamed if e.label not in self.ignore))
+
+    def _as_parents(self, document: Document, gold: Collection[str]) -> Document:
+        """Where gold has no AUTHORITY, one counts as an ORG."""
+        known = {*gold, *self.ignore}
+        lifted = (
+            replace(entity, label=TREE.among(entity.label, known) or entity.label)
+            for entity in document.entities or ()
+        )
+        return replace(document, entities=tuple(e for e in lifted if e.label not in self.ignore))
 
     @staticmethod
     def _legal(documents: Sequence[Document], scheme: Scheme) -> list[Document]:

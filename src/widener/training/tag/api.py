@@ -10,6 +10,7 @@ import numpy as np
 from widener.context.decoding import TagSet
 from widener.document import Document
 from widener.errors import InputError, UsageError, check_choice, warn
+from widener.labels import TREE
 from widener.models.checkpoint import RECASE, WORD_SHAPES
 from widener.models.model import Model
 from widener.models.tokenizer import load_vocabulary
@@ -20,7 +21,13 @@ from widener.tagger import as_document
 from widener.training.checks import prepare_torch, warn_of_twins
 from widener.training.options import Augment, Monitor, Recipe, TrainOptions
 from widener.training.tag.calibration import Judge
-from widener.training.tag.corpora import UNKNOWN, TrainingCorpus, documents_of, gathered
+from widener.training.tag.corpora import (
+    TrainingCorpus,
+    documents_of,
+    gathered,
+    labels_in,
+    with_kinds,
+)
 from widener.training.tag.head import head_rows
 from widener.training.tag.lessons import share_of
 from widener.training.tag.targets import Targets
@@ -70,12 +77,14 @@ def train(
 
     known = TagSet(found.checkpoint.labels).tags if found.checkpoint.task == "tag" else []
     guide = None if teacher is None else Model.find(teacher, "tag")
-    wanted = (labels_of(documents_of(corpora)).keys() - {UNKNOWN}) | _labels(guide)
+    wanted = labels_in(documents_of(corpora)).keys() | _labels(guide)
     tags, old_rows, scheme = head_rows(known, sorted(wanted))
     targets = Targets(tags, scheme)
     if dev is not None:
         _check_dev(documents_of(held_out), targets.labels)
-    lacking = targets.labels - wanted
+    corpora = [with_kinds(corpus, targets.labels) for corpus in corpora]
+    lacking = {label for label in targets.labels if not TREE.among(label, wanted)}
+    wanted = targets.labels - lacking
     keeping = bool(lacking) and keep_labels and not workspace.predates("weights")
     if keeping:
         say(
@@ -86,7 +95,7 @@ def train(
     teach = Teacher(guide, targets, options, workspace, monitor) if guide else None
     shares = []
     for corpus in [*corpora, *texts]:
-        unknown = wanted - set(corpus.labels or ())
+        unknown = {label for label in wanted if not corpus.covers(label)}
         if corpus.labels and (left := unknown - lacking):
             say(f"{corpus.name} does not annotate {', '.join(sorted(left))}: unknown there, not O.")
         taught = _labels(guide if corpus.taught else None)
@@ -120,7 +129,7 @@ def check_annotations(documents: Sequence[Document]) -> None:
         raise InputError(
             "The training data has no entities to learn from. Check it with `widener inspect`."
         )
-    warn_of_twins(labels_of(documents))
+    warn_of_twins(labels_in(documents))
     first: dict[str, Document] = {}
     at_odds = [
         (document, other)
@@ -144,7 +153,7 @@ def _check_dev(documents: Sequence[Document], labels: set[str]) -> None:
         raise InputError(
             "The dev data has no entities to score. Give other data, or leave out --dev."
         )
-    if unseen := labels_of(documents).keys() - labels:
+    if unseen := labels_in(documents).keys() - {x for one in labels for x in TREE.lineage(one)}:
         warn(
             f"the dev labels {', '.join(sorted(unseen))} are not in the training data; "
             "each one not found counts as missed."

@@ -4,7 +4,9 @@ from collections.abc import Callable, Collection, Iterator
 
 import numpy as np
 
+from widener.labels import ORGANISATION, PERSON, PLACE, grouping_of, kind_of
 from widener.tags import WordSpan
+from widener.training.tag.corpora import choices
 from widener.training.tag.targets import Line, Targets, Text
 
 # The shares of texts that an epoch changes.
@@ -59,7 +61,6 @@ _FILLERS = {
     "N": "3, 12, 27, 48, 105, 1400",
 }
 _STREETS = ("Road", "Street", "Lane", "Avenue", "Close")
-_USUAL = {"PER": ("PER", "PERSON"), "ORG": ("ORG",), "LOC": ("LOC", "GPE")}
 
 
 class Augmenter:
@@ -83,17 +84,20 @@ class Augmenter:
         names: dict[str, list[tuple[list[str], str]]] = {}
         for words, _, spans in text:
             for first, stop, label in spans:
-                if label.upper() == "ORG" and stop - first == 1 and random.random() < 0.8:
+                usual = choices(label)[0]
+                if grouping_of(usual) not in ("people", "things"):
+                    continue
+                if kind_of(usual) == ORGANISATION and stop - first == 1 and random.random() < 0.8:
                     continue  # often a team, and alone on a line that would be its town
-                slots = [slot for slot, labels in _USUAL.items() if label.upper() in labels]
+                slots = {kind_of(usual)} & {PERSON, ORGANISATION, PLACE}
                 for slot in ("NAME", *slots):
                     names.setdefault(slot, []).append((list(words[first:stop]), label))
-        if "PER" in names:
-            names["SURNAME"] = [(words[-1:], label) for words, label in names["PER"]]
-            names["PER"] = [name for name in names["PER"] if len(name[0]) > 1] or names["PER"]
-            if "LOC" in names:
+        if PERSON in names:
+            names["SURNAME"] = [(words[-1:], label) for words, label in names[PERSON]]
+            names[PERSON] = [name for name in names[PERSON] if name[0][1:]] or names[PERSON]
+            if PLACE in names:
                 names["STREET"] = [
-                    ([*words, kind], names["LOC"][0][1])
+                    ([*words, kind], names[PLACE][0][1])
                     for (words, _), kind in zip(
                         names["SURNAME"], random.permutation(_STREETS).tolist(), strict=False
                     )

@@ -1,17 +1,18 @@
 """A tagger's F1 on held-out data, and the reading that is best there."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from widener.context.decoding import TagSet
 from widener.context.pieces import Vocabulary
 from widener.engine import Engine
+from widener.labels import TREE
 from widener.models.encoder import Encoder
 from widener.options import Reading
-from widener.scoring.pairing import pair_up
-from widener.scoring.scores import count, labels_of
+from widener.scoring.pairing import Pair, pair_up
+from widener.scoring.scores import count
 from widener.segment import Segmenter
-from widener.training.tag.corpora import TrainingCorpus, documents_of
+from widener.training.tag.corpora import TrainingCorpus, choices, labels_in
 
 MENTION_WEIGHTS = (0.0, 0.3, 0.5, 0.8)  # the first wins a tie
 _VOTES = (1, 2, 3)
@@ -29,19 +30,29 @@ class Judge:
         """A label that a corpus does not annotate is not scored there."""
         tagset = TagSet(self.tags)
         engine = Engine(self.vocabulary, tagset, encoder, reading, self.segmenter)
-        found = [
-            replace(one, entities=tuple(e for e in one.entities or () if e.label in scored))
+        return count(
+            _in_its_labels(pair, scored)
             for corpus in self.corpora
-            for scored in [{*(corpus.labels or ()), *labels_of(corpus.documents)}]
-            for one in engine.tag_many(corpus.documents)
-        ]
-        return count(pair_up(documents_of(self.corpora), found)).f1
+            for scored in [{*(corpus.labels or ()), *labels_in(corpus.documents)}]
+            for pair in pair_up(list(corpus.documents), list(engine.tag_many(corpus.documents)))
+        ).f1
 
     def best_reading(self, encoder: Encoder, reading: Reading) -> tuple[Reading, float]:
         """The fewest votes that are as good as any, with their best mention vote."""
-        choices = []
+        tried = []
         for votes in _VOTES if reading.method == "packed" else [reading.votes]:
             readings = [replace(reading, votes=votes, mention_vote=w) for w in MENTION_WEIGHTS]
-            choices.append(max(((r, self.f1(encoder, r)) for r in readings), key=lambda c: c[1]))
-        best = max(f1 for _, f1 in choices)
-        return next(choice for choice in choices if choice[1] >= best - _AS_GOOD)
+            tried.append(max(((r, self.f1(encoder, r)) for r in readings), key=lambda c: c[1]))
+        best = max(f1 for _, f1 in tried)
+        return next(choice for choice in tried if choice[1] >= best - _AS_GOOD)
+
+
+def _in_its_labels(pair: Pair, scored: Collection[str]) -> Pair:
+    """The predictions as the corpus would label them. Any of a span's choices is right."""
+    gold = {(one.start, one.end): one.label for one in pair.gold.entities or ()}
+    predicted = []
+    for entity in pair.predicted:
+        if label := TREE.among(entity.label, scored):
+            right = gold.get((entity.start, entity.end), label)
+            predicted.append(replace(entity, label=right if label in choices(right) else label))
+    return replace(pair, predicted=tuple(predicted))

@@ -7,9 +7,11 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 
 from widener.document import Document
 from widener.errors import UsageError, warn
+from widener.labels import TREE
 from widener.scoring.scores import labels_of
 
 OUTSIDE, UNKNOWN, OTHERS = "O", "?", "*"  # in `rename`
+_OR = "\t"  # joins the labels of a span that may have any of them
 _TELLING_ABSENCE = 5  # a label's mentions that a corpus of this size would have had
 
 
@@ -20,7 +22,7 @@ class TrainingCorpus:
     documents: Iterable[Document]
     _: KW_ONLY
     labels: Collection[str] | None = None  # annotated throughout, after renaming; None: those seen
-    rename: Mapping[str, str] = field(default_factory=dict)
+    rename: Mapping[str, str | Sequence[str]] = field(default_factory=dict)  # a list: any of them
     weight: float = 1.0  # how often it is read in an epoch
     unrelated: bool = False  # whether its sentences are no context for each other
     keep_empty: float = 1.0  # the share of windows with no entity that is trained on
@@ -32,6 +34,35 @@ class TrainingCorpus:
             raise UsageError(f"{self.name}: weight is {self.weight}; give a number above 0.")
         if not 0 <= self.keep_empty <= 1:
             raise UsageError(f"{self.name}: keep_empty is {self.keep_empty}; give 0 to 1.")
+        for old, new in self.rename.items():
+            if not (isinstance(new, Sequence) and new and all(isinstance(x, str) for x in new)):
+                raise UsageError(f"{self.name}: rename {old} to a label, or to a list of labels.")
+
+    def covers(self, label: str) -> bool:
+        """Whether it marks every mention of this label, if only under its parent."""
+        return TREE.among(label, self.labels or ()) is not None
+
+
+def choices(label: str) -> list[str]:
+    """The labels that a span of a gathered corpus may have. O may be one of them."""
+    return label.split(_OR)
+
+
+def labels_in(documents: Iterable[Document]) -> Counter[str]:
+    """How many spans have, or may have, each label."""
+    counts = Counter(one for label in labels_of(documents).elements() for one in choices(label))
+    del counts[UNKNOWN], counts[OUTSIDE]
+    return counts
+
+
+def with_kinds(corpus: TrainingCorpus, known: Collection[str]) -> TrainingCorpus:
+    """Each label stands also for those kinds of it, of the `known`, that the corpus lacks."""
+    names = {}
+    for label in labels_of(corpus.documents):
+        given = choices(label)
+        own = {*(corpus.labels or ()), *given}
+        names[label] = given + sorted(x for x in {*known} - own if TREE.among(x, own) in given)
+    return _renamed(replace(corpus, rename=names))
 
 
 def gathered(
@@ -50,7 +81,10 @@ def documents_of(corpora: Iterable[TrainingCorpus]) -> list[Document]:
 
 
 def _renamed(corpus: TrainingCorpus) -> TrainingCorpus:
-    documents, names = list(corpus.documents), corpus.rename
+    documents = list(corpus.documents)
+    names = {
+        old: new if isinstance(new, str) else _OR.join(new) for old, new in corpus.rename.items()
+    }
     if unused := names.keys() - labels_of(documents).keys() - {OTHERS}:
         warn(f"{corpus.name} has no label {', '.join(sorted(unused))} to rename.")
     for i, document in enumerate(documents):
@@ -67,12 +101,11 @@ def _renamed(corpus: TrainingCorpus) -> TrainingCorpus:
 
 def _with_labels(corpora: Sequence[TrainingCorpus]) -> list[TrainingCorpus]:
     """A short file may lack a label by chance, and then still tells where that label is not."""
-    counts = [labels_of(corpus.documents) for corpus in corpora]
+    counts = [labels_in(corpus.documents) for corpus in corpora]
     sizes = [sum(len(document.text) for document in corpus.documents) for corpus in corpora]
     total: Counter[str] = Counter()
     room: Counter[str] = Counter()  # characters in the corpora that have the label
     for own, size in zip(counts, sizes, strict=True):
-        del own[UNKNOWN]
         total.update(own)
         room.update(dict.fromkeys(own, size))
     return [

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from widener.labels import TREE
 from widener.tags import Scheme, split_tag
 
 
@@ -21,8 +22,11 @@ def head_rows(
         *((role, label) for label in ordered for role in ("BIES" if ends else "BI")),
     ]
     wanted.sort(key=lambda tag: old.get(tag, len(known)))  # the old rows stay in their order
-    # A tag that the base lacks for a label that it knows starts as that label's I- tag.
-    rows = [old.get(tag, old.get(("I", tag[1]))) for tag in wanted]
+    # A tag that the base lacks starts as its label's I- tag, or else as its parent's tag.
+    rows = [
+        next((old[r, x] for x in TREE.lineage(label) for r in (role, "I") if (r, x) in old), None)
+        for role, label in wanted
+    ]
     return (
         [f"{role}-{label}" if label else "O" for role, label in wanted],
         rows,

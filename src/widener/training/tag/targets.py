@@ -7,7 +7,7 @@ import numpy as np
 
 from widener.context.pieces import Floats, Ints
 from widener.tags import Scheme, WordSpan, span_tags, split_tag
-from widener.training.tag.corpora import UNKNOWN
+from widener.training.tag.corpora import OUTSIDE, UNKNOWN, choices
 
 
 class Line(NamedTuple):
@@ -38,6 +38,7 @@ class Targets:
         self._blocks: list[Floats] = [np.eye(len(tags), dtype=np.float16)]
         self._n_rows = len(tags)
         self._unknown = self.outside_or(self.labels)
+        self._rows_of_tags = dict(self.index)
 
     def add(self, rows: Floats) -> Ints:
         self._blocks.append(rows.astype(np.float16))
@@ -56,12 +57,23 @@ class Targets:
         """`rest` has the rows for the words outside the spans."""
         rows = np.array(np.broadcast_to(rest, len(words)), np.int64)
         tags = span_tags(spans, len(words), self._scheme)
-        for first, stop, label in spans:
-            rows[first:stop] = [
-                self._unknown if label == UNKNOWN else self.index[split_tag(tag)]
-                for tag in tags[first:stop]
-            ]
+        for first, stop, _ in spans:
+            rows[first:stop] = [self._row(*split_tag(tag)) for tag in tags[first:stop]]
         return Line(words, rows, [span for span in spans if span[2] != UNKNOWN])
+
+    def _row(self, role: str, label: str) -> int:
+        if (role, label) not in self._rows_of_tags:
+            labels = choices(label)
+            if UNKNOWN in labels:
+                row = self._unknown
+            elif OUTSIDE in labels:  # so where it starts and ends is open too
+                row = self.outside_or(labels)
+            else:
+                allowed = np.zeros((1, len(self.tags)), np.float32)
+                allowed[0, [self.index[role, one] for one in labels]] = 1
+                row = int(self.add(allowed)[0])
+            self._rows_of_tags[role, label] = row
+        return self._rows_of_tags[role, label]
 
     def rows(self, indices: Ints, later: Ints | None = None) -> Floats:
         """[n, n_tags]; `later` are the places among them of pieces that do not start a word."""
