@@ -8,6 +8,7 @@ from typing import Any
 
 import widener
 from benchmarks.common import CORPORA
+from recipes.detailed.corpora import write_corpora
 from recipes.packing import pack
 from recipes.prepare import BUILD, prepare
 from recipes.unlabelled import unlabelled
@@ -42,13 +43,14 @@ def plan(name: str) -> dict[str, Any]:
 
 
 def train(name: str) -> Path:
-    """Goes on from where an earlier attempt stopped. A base with a recipe is trained first."""
+    """Goes on from where an earlier attempt stopped. An earlier stage is trained first."""
     folder = BUILD.parent / name
     if (folder / "config.json").exists():
         return folder
     own = plan(name)
-    if (RECIPES / f"{Path(own['base']).name}.toml").exists():
+    if Path(own["base"]).parent.name == BUILD.parent.name:
         train(Path(own["base"]).name)
+        own = plan(name)  # which now finds the folder
     widener.train(**own, output=folder, monitor=Printer())
     return folder
 
@@ -57,6 +59,8 @@ if __name__ == "__main__":
     (name,) = sys.argv[1:]
     os.environ["WIDENER_CORPORA"] = str(CORPORA.resolve())
     prepare()
+    if name.startswith("english-detailed"):
+        write_corpora(BUILD)
     if "unlabelled" in plan(name):
         widener.write(map(widener.Document, unlabelled()), BUILD / "unlabelled.jsonl")
     trained = train(name)

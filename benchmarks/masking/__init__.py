@@ -1,0 +1,1 @@
+"""How well identifiers are masked, and what stays readable: python -m benchmarks.masking"""

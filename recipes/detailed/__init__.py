@@ -1,0 +1,1 @@
+"""The corpora that `english-detailed` is trained on."""
