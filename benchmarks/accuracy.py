@@ -8,9 +8,9 @@ import numpy as np
 
 import widener
 from benchmarks.common import MODEL, english, heading, readings_of, row
-from widener.models.encoder import Input
-from widener.models.finding import find_checkpoint
+from widener.models.finding.lookup import find_checkpoint
 from widener.models.model import Model
+from widener.models.running.encoder import Input
 
 ENCODERS = (
     MODEL,

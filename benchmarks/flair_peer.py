@@ -12,7 +12,7 @@ from pathlib import Path
 
 import widener
 from benchmarks.common import MODEL, english, heading, n_words, row, seconds
-from widener.models.finding import find_checkpoint
+from widener.models.finding.lookup import find_checkpoint
 
 REQUIREMENTS = ("flair==0.15.1", "torch==2.13.0")  # Flair needs an older `transformers` than ours
 

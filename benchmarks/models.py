@@ -21,8 +21,8 @@ from benchmarks.common import MODEL, WIDENER, heading, process, row, seconds
 from benchmarks.kinds import result_path
 from benchmarks.panel import panel, raw
 from benchmarks.taggers import Tag, tagger
-from widener.models.catalogue import FIGURES
-from widener.models.finding import built_in, find_checkpoint
+from widener.models.finding.catalogue import FIGURES
+from widener.models.finding.lookup import built_in, find_checkpoint
 from widener.segment import Segmenter
 
 ROUNDS = 2  # interleaved; each model's best counts

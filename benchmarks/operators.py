@@ -11,7 +11,7 @@ import onnxruntime
 
 import widener
 from benchmarks.common import english, heading, row
-from widener.models.finding import find_checkpoint
+from widener.models.finding.lookup import find_checkpoint
 
 
 def main(model: str = "english-fast") -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import widener
 from benchmarks.common import CORPORA, heading, row
-from widener.models.remembering import RememberingEncoder
+from widener.models.running.remembering import RememberingEncoder
 
 SETS = {
     "CoNLL-2003 dev": ("conll2003-en/eng.testa", {"PER", "ORG", "LOC", "MISC"}),

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import widener
 from benchmarks.common import MODEL, WIDENER, english, heading, n_words, process, row, seconds
-from widener.models.finding import find_checkpoint
+from widener.models.finding.lookup import find_checkpoint
 
 ROUNDS = 2  # interleaved; each contender's best counts
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import widener
 from benchmarks.common import MODEL
-from widener.models.finding import find_checkpoint
+from widener.models.finding.lookup import find_checkpoint
 
 Spans = list[tuple[int, int, str]]
 Tag = Callable[[Sequence[str]], list[Spans]]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import widener
 from benchmarks.common import CORPORA, english, heading, row
-from widener.models.finding import find_checkpoint
+from widener.models.finding.lookup import find_checkpoint
 from widener.options import DEFAULT_ANSWER_MODEL
 from widener.tasks import measures
 from widener.training.checks import prepare_torch

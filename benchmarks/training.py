@@ -8,7 +8,7 @@ from pathlib import Path
 
 import widener
 from benchmarks.common import WIDENER, english, heading, process, row
-from widener.models.finding import find_checkpoint
+from widener.models.finding.lookup import find_checkpoint
 from widener.training.checks import prepare_torch
 
 BASE = "distilbert/distilbert-base-cased"

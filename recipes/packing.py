@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
-from widener.models.changes import SCALES, plain_name
-from widener.models.checkpoint import (
+from widener.models.finding.lookup import BUILT_IN, find_checkpoint
+from widener.models.weights.changes import SCALES, plain_name
+from widener.models.weights.checkpoint import (
     ADAPTER_CONFIG,
     ADAPTER_FILE,
     BASE,
@@ -17,8 +18,7 @@ from widener.models.checkpoint import (
     SETTINGS_FILE,
     read_json,
 )
-from widener.models.finding import BUILT_IN, find_checkpoint
-from widener.models.weights import Weights
+from widener.models.weights.tensors import Weights
 
 _SMALL = 50_000  # weights in a tensor that is kept as it is
 _RANK = 16  # the most that the package has room for

@@ -14,7 +14,7 @@ from widener.context.voting import Tally
 from widener.context.windows import Window, distinct_windows
 from widener.context.words import WordScores
 from widener.document import Document, Sentence, check_length
-from widener.models.encoder import Encoder, Input
+from widener.models.running.encoder import Encoder, Input
 from widener.options import Reading
 from widener.segment import Segmenter
 

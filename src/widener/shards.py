@@ -18,8 +18,8 @@ from widener.formats.corpus import Corpus
 from widener.formats.documents import FORMATS as DOCUMENTS
 from widener.formats.folders import JOB_FILE
 from widener.formats.registry import by_extension
-from widener.models.checkpoint import read_json
-from widener.models.finding import EARLIER_DEFAULT, find_checkpoint
+from widener.models.finding.lookup import EARLIER_DEFAULT, find_checkpoint
+from widener.models.weights.checkpoint import read_json
 from widener.options import ReadingOptions, keep_documents_apart, values
 from widener.output import OutputFormat, write
 from widener.tagger import Tagger, TagOptions

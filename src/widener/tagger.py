@@ -10,7 +10,7 @@ from widener.document import Document
 from widener.engine import Engine, Progress
 from widener.errors import UsageError, warn
 from widener.formats.frames import check_texts, entity_frame, text_column
-from widener.models.finding import EARLIER_DEFAULT
+from widener.models.finding.lookup import EARLIER_DEFAULT
 from widener.models.model import Model
 from widener.options import Reading, ReadingOptions, values
 from widener.rules import Rules

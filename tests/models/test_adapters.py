@@ -15,9 +15,9 @@ import widener
 from tests.models.test_loading import TEXT, edit
 from tests.models.test_parity import reference, run, windows
 from widener import ModelError, Tagger
-from widener.models.checkpoint import CHECKSUMS
 from widener.models.model import Model
-from widener.models.torch_encoder import TorchEncoder
+from widener.models.running.torch_encoder import TorchEncoder
+from widener.models.weights.checkpoint import CHECKSUMS
 
 
 def adapt(base, folder, **options):

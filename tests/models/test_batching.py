@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from widener.models.batcher import Batcher
-from widener.models.encoder import Input
 from widener.models.model import Model
+from widener.models.running.batcher import Batcher
+from widener.models.running.encoder import Input
 
 
 def window(n, first=0):

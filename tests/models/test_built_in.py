@@ -11,8 +11,8 @@ import pytest
 
 from tests.helpers import found
 from widener import ModelError, Tagger, WidenerWarning
-from widener.models import hub
-from widener.models.finding import BUILT_IN, EARLIER_DEFAULT, find_checkpoint
+from widener.models.finding import hub
+from widener.models.finding.lookup import BUILT_IN, EARLIER_DEFAULT, find_checkpoint
 
 CASES = Path(__file__).with_name("cases")
 

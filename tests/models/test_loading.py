@@ -13,9 +13,9 @@ from tokenizers import Tokenizer
 from tests.helpers import WIDENER, found, parsed
 from tests.tiny import TAGS, save_model
 from widener import Document, ModelError, Tagger
-from widener.models.checkpoint import Checkpoint
 from widener.models.model import Model
-from widener.models.settings import Settings
+from widener.models.weights.checkpoint import Checkpoint
+from widener.models.weights.settings import Settings
 from widener.options import Reading
 
 TEXT = "Ilsa Brenmark is here, and we saw Odo Varnick today."
@@ -103,7 +103,7 @@ def test_a_graph_is_found_again_after_its_weights_were_copied(folder, tmp_path, 
     seconds = int(weights.stat().st_mtime)
     shutil.copy(weights, tmp_path / "copy").replace(weights)  # as into a container's image
     os.utime(weights, (seconds, seconds))
-    monkeypatch.setattr("widener.models.graph.write_graph", None)
+    monkeypatch.setattr("widener.models.running.graph.write_graph", None)
     assert Tagger(folder).tag(TEXT) == before
 
 

@@ -6,10 +6,10 @@ import torch
 import transformers
 
 from tests.tiny import FAMILIES
-from widener.models.checkpoint import HEADS
-from widener.models.encoder import Input
 from widener.models.model import Model
-from widener.models.torch_encoder import TorchEncoder
+from widener.models.running.encoder import Input
+from widener.models.running.torch_encoder import TorchEncoder
+from widener.models.weights.checkpoint import HEADS
 
 
 def windows(model, pairs=False):

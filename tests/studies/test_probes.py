@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tests.training.corpus import riddles
 from widener import Tagger, TrainOptions, score, train, write
-from widener.models.onnx_encoder import OnnxEncoder
+from widener.models.running.onnx_encoder import OnnxEncoder
 from widener.options import Reading
 from widener.studies.order import Row, among_strangers
 from widener.studies.rereading import reread

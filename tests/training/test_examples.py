@@ -9,8 +9,8 @@ from tests.tiny import FAMILIES, TAGS, wordpiece
 from tests.training.corpus import riddles
 from widener import Document, TrainOptions
 from widener.context.pieces import Vocabulary
-from widener.models.encoder import Input
-from widener.models.torch_encoder import padded
+from widener.models.running.encoder import Input
+from widener.models.running.torch_encoder import padded
 from widener.segment import Segmenter
 from widener.training.embeddings import UsedEmbeddings
 from widener.training.loop import new_optimizer

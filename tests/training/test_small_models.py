@@ -26,10 +26,10 @@ from widener import (
     score,
     train,
 )
-from widener.models.encoder import Input
-from widener.models.finding import find_checkpoint
+from widener.models.finding.lookup import find_checkpoint
 from widener.models.model import Model
-from widener.models.weights import Weights
+from widener.models.running.encoder import Input
+from widener.models.weights.tensors import Weights
 from widener.options import Reading
 from widener.training.int8 import Int8Linear
 from widener.training.schedule import Example, even_shares

@@ -134,7 +134,8 @@ def test_which_epoch_is_kept(base, tmp_path, monkeypatch, recipe, kept):
 
 
 def test_fp32_is_recorded_where_int8_does_harm(base, tmp_path, monkeypatch):
-    monkeypatch.setattr("widener.models.nodes._LARGEST_WEIGHT", 0.1)  # every weight rounds to zero
+    # Every weight rounds to zero.
+    monkeypatch.setattr("widener.models.running.nodes._LARGEST_WEIGHT", 0.1)
     train(
         riddles(300), base=base, output=tmp_path, dev=riddles(50, 1), recipe="paper", options=QUICK
     )

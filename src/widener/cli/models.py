@@ -12,7 +12,7 @@ from widener.files.json_values import to_json
 
 def models(*, json: Json = False) -> None:
     """List the built-in models."""
-    from widener.models.catalogue import catalogue
+    from widener.models.finding.catalogue import catalogue
 
     found = catalogue()
     if json:

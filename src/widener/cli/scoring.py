@@ -126,7 +126,7 @@ def evaluate(
     fields: LabelOptions,
 ) -> None:
     """Run a model on annotated texts, and score the result."""
-    from widener.models.finding import find_checkpoint
+    from widener.models.finding.lookup import find_checkpoint
 
     corpus = source.corpus(gold)
     other = options.read_other(source, corpus.files)

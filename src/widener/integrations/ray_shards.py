@@ -11,7 +11,7 @@ from widener.document import Document
 from widener.engine import Progress
 from widener.errors import WidenerError
 from widener.integrations.ray_session import connected, failure
-from widener.models.encoder import until_error
+from widener.models.running.encoder import until_error
 from widener.shards import Shard
 from widener.tagger import Tagger, TagOptions
 

@@ -38,7 +38,7 @@ class Component:
     @property
     def labels(self) -> tuple[str, ...]:
         """spaCy also asks as it loads a pipeline, before `from_disk` says where the model is."""
-        from widener.models.finding import is_at_hand
+        from widener.models.finding.lookup import is_at_hand
 
         return self._tagger.labels if is_at_hand(self._model) else ()
 

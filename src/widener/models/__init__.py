@@ -1,1 +1,1 @@
-"""Checkpoints and their settings; ONNX Runtime and PyTorch behind one protocol."""
+"""A model: finding it, reading its weights, and running it."""

@@ -9,7 +9,11 @@ from safetensors.numpy import save_file
 
 from widener.errors import ModelError, warn
 from widener.files.atomic import check_output, replacing
-from widener.models.checkpoint import (
+from widener.models.model import Model
+from widener.models.running.families import FAMILIES, needs_torch
+from widener.models.running.graph import write_graph
+from widener.models.running.graph_cache import own_graph
+from widener.models.weights.checkpoint import (
     ADAPTER_CONFIG,
     BASE,
     CHECKSUMS,
@@ -17,11 +21,7 @@ from widener.models.checkpoint import (
     WORD_SHAPES,
     Checkpoint,
 )
-from widener.models.families import FAMILIES, needs_torch
-from widener.models.graph import write_graph
-from widener.models.graph_cache import own_graph
-from widener.models.model import Model
-from widener.models.weights import Weights
+from widener.models.weights.tensors import Weights
 from widener.options import Precision
 
 _SMALL = (".json", ".txt", ".model", ".md", ".png")

@@ -8,13 +8,13 @@ import numpy as np
 
 from widener.context.pieces import Vocabulary
 from widener.errors import ModelError, UsageError, check_at_least, check_choice, require
-from widener.models.checkpoint import Checkpoint
-from widener.models.encoder import Encoder, Input, Task
-from widener.models.families import needs_torch
-from widener.models.finding import find_checkpoint
-from widener.models.graph_cache import cache_folder, cached_graph
-from widener.models.settings import Settings
-from widener.models.tokenizer import load_vocabulary
+from widener.models.finding.lookup import find_checkpoint
+from widener.models.running.encoder import Encoder, Input, Task
+from widener.models.running.families import needs_torch
+from widener.models.running.graph_cache import cache_folder, cached_graph
+from widener.models.weights.checkpoint import Checkpoint
+from widener.models.weights.settings import Settings
+from widener.models.weights.tokenizer import load_vocabulary
 from widener.options import Precision
 
 _PROBE = (
@@ -82,11 +82,11 @@ class Model:
                 raise UsageError(f"{reason} runs on PyTorch, in fp32. Leave out --precision int8.")
             for module in ("torch", "transformers"):
                 require(module, "torch", f"{self.checkpoint.name}: {reason}")
-            from widener.models.torch_encoder import TorchEncoder
+            from widener.models.running.torch_encoder import TorchEncoder
 
             return TorchEncoder.load(self.checkpoint, task, device, threads)
 
-        from widener.models.onnx_encoder import OnnxEncoder
+        from widener.models.running.onnx_encoder import OnnxEncoder
 
         precision = precision or self.settings.precision
         with cached_graph(

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from widener.document import Document
 from widener.engine import Engine
 from widener.errors import InputError, warn
-from widener.models.remembering import RememberingEncoder
+from widener.models.running.remembering import RememberingEncoder
 from widener.options import Reading
 from widener.scoring.pairing import Pair, pair_up
 from widener.scoring.scores import Scores, count, labels_of, require_annotated

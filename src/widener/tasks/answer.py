@@ -13,8 +13,8 @@ from widener.document import Span, check_length, trim
 from widener.engine import Progress
 from widener.errors import InputError, quote
 from widener.formats.records.squad import Question
-from widener.models.encoder import Encoder, Input
 from widener.models.model import Model
+from widener.models.running.encoder import Encoder, Input
 from widener.options import DEFAULT_ANSWER_MODEL, Precision
 from widener.tasks.template import Template
 

@@ -11,8 +11,8 @@ from widener.context.voting import softmax
 from widener.document import check_length
 from widener.engine import Progress
 from widener.formats.records.labelled import LabelledText
-from widener.models.encoder import Encoder, Input
 from widener.models.model import Model
+from widener.models.running.encoder import Encoder, Input
 from widener.options import Precision
 from widener.tasks.template import Template
 

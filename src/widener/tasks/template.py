@@ -5,7 +5,7 @@ from itertools import groupby
 import numpy as np
 
 from widener.context.pieces import Ints, Vocabulary
-from widener.models.encoder import Input
+from widener.models.running.encoder import Input
 
 
 class Template:

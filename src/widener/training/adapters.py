@@ -8,7 +8,7 @@ import torch
 from torch import nn
 
 from widener.context.pieces import Floats
-from widener.models.checkpoint import WORD_SHAPES
+from widener.models.weights.checkpoint import WORD_SHAPES
 from widener.training.int8 import Int8Linear
 
 _SCALE = 2

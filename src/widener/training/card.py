@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from widener.models.settings import Settings
+from widener.models.weights.settings import Settings
 from widener.training.loop import History
 
 _USES = {

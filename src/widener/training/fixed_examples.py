@@ -7,10 +7,10 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from widener.models.encoder import Encoder, Task
 from widener.models.model import Model
-from widener.models.settings import Settings
-from widener.models.torch_encoder import TorchEncoder
+from widener.models.running.encoder import Encoder, Task
+from widener.models.running.torch_encoder import TorchEncoder
+from widener.models.weights.settings import Settings
 from widener.training.objective import Measures, Objective, fingerprint, safest_precision
 from widener.training.schedule import Epoch, Example
 

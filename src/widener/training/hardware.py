@@ -8,7 +8,7 @@ import torch
 from accelerate import Accelerator, InitProcessGroupKwargs
 from accelerate.state import AcceleratorState
 
-from widener.models.torch_encoder import check_device
+from widener.models.running.torch_encoder import check_device
 from widener.training.options import TrainOptions
 
 

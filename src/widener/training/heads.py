@@ -6,8 +6,8 @@ from typing import Any
 import torch
 
 from widener.errors import ModelError
-from widener.models.checkpoint import Checkpoint
-from widener.models.torch_encoder import load_pretrained
+from widener.models.running.torch_encoder import load_pretrained
+from widener.models.weights.checkpoint import Checkpoint
 
 # On a CPU, attention dropout rules out the fused kernel.
 _ATTENTION_DROPOUT = ("attention_dropout", "attention_probs_dropout_prob")

@@ -6,8 +6,8 @@ import torch
 from onnx import TensorProto, helper
 
 from widener.context.pieces import Floats
-from widener.models.nodes import Nodes
-from widener.models.onnx_encoder import open_session
+from widener.models.running.nodes import Nodes
+from widener.models.running.onnx_encoder import open_session
 
 
 class Int8Linear:

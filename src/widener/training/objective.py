@@ -12,10 +12,10 @@ from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
 from widener.context.pieces import Ints
-from widener.models.encoder import Encoder, Input, Task
-from widener.models.families import needs_torch
 from widener.models.model import Model
-from widener.models.settings import Settings
+from widener.models.running.encoder import Encoder, Input, Task
+from widener.models.running.families import needs_torch
+from widener.models.weights.settings import Settings
 from widener.options import Precision
 from widener.training.schedule import IGNORED, Defaults, Epoch, Example
 

@@ -10,8 +10,9 @@ from safetensors.numpy import save_file
 from transformers import AutoTokenizer
 
 from widener.context.pieces import Floats
-from widener.models.changes import TASK_TYPES, Changes, plain_name
-from widener.models.checkpoint import (
+from widener.models.running.torch_encoder import quiet_transformers
+from widener.models.weights.changes import TASK_TYPES, Changes, plain_name
+from widener.models.weights.checkpoint import (
     ADAPTER_CONFIG,
     ADAPTER_FILE,
     BASE,
@@ -19,7 +20,6 @@ from widener.models.checkpoint import (
     SETTINGS_FLAG,
     Checkpoint,
 )
-from widener.models.torch_encoder import quiet_transformers
 from widener.training.adapters import Adapted
 from widener.training.embeddings import UsedEmbeddings
 

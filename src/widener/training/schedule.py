@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from widener.context.pieces import Floats, Ints
-from widener.models.encoder import Input
+from widener.models.running.encoder import Input
 from widener.training.options import TrainOptions
 
 IGNORED = -100  # a target that has no loss

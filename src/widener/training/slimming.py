@@ -6,7 +6,7 @@ from torch import nn
 
 from widener.context.capitals import N_SHAPES
 from widener.errors import UsageError
-from widener.models.families import Family, family_of
+from widener.models.running.families import Family, family_of
 
 
 def keep_layers(model: Any, n_layers: int) -> None:

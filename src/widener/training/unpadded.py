@@ -13,10 +13,10 @@ from torch.nn.functional import scaled_dot_product_attention
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AttentionInterface
 
-from widener.models.checkpoint import first_position
-from widener.models.encoder import Input
-from widener.models.families import family_of
-from widener.models.torch_encoder import padded
+from widener.models.running.encoder import Input
+from widener.models.running.families import family_of
+from widener.models.running.torch_encoder import padded
+from widener.models.weights.checkpoint import first_position
 
 _NAME = "widener_windows"
 

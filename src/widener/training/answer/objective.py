@@ -9,8 +9,8 @@ import torch
 from torch.nn.functional import cross_entropy
 
 from widener.formats.records.squad import Question
-from widener.models.encoder import Encoder
 from widener.models.model import Model
+from widener.models.running.encoder import Encoder
 from widener.tasks.answer import USUAL_WINDOW, Passages, answer_with
 from widener.tasks.measures import answer_measures
 from widener.training.fixed_examples import FixedExamples

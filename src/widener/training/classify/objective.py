@@ -8,8 +8,8 @@ import torch
 from torch.nn.functional import cross_entropy, mse_loss
 
 from widener.formats.records.labelled import LabelledText
-from widener.models.encoder import Encoder
 from widener.models.model import Model
+from widener.models.running.encoder import Encoder
 from widener.tasks.classify import TextWindows, classify_with
 from widener.tasks.measures import class_measures, gold_labels, gold_numbers, number_measures
 from widener.training.fixed_examples import FixedExamples

@@ -7,7 +7,7 @@ import torch
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, trainers
 from transformers import BertConfig, BertForPreTraining, BertTokenizer
 
-from widener.models.torch_encoder import quiet_transformers
+from widener.models.running.torch_encoder import quiet_transformers
 from widener.segment import plain
 from widener.training.options import Size
 from widener.training.pretrain.text_store import Spool

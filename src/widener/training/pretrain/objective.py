@@ -15,7 +15,7 @@ from transformers import AutoTokenizer
 
 from widener.errors import InputError, ModelError, warn
 from widener.models.model import Model
-from widener.models.settings import Settings
+from widener.models.weights.settings import Settings
 from widener.tasks.template import Template
 from widener.training.heads import load_base
 from widener.training.objective import Forward, Measures, Objective

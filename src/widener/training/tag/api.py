@@ -11,9 +11,9 @@ from widener.context.decoding import TagSet
 from widener.document import Document
 from widener.errors import InputError, UsageError, check_choice, warn
 from widener.labels import TREE
-from widener.models.checkpoint import RECASE, WORD_SHAPES
 from widener.models.model import Model
-from widener.models.tokenizer import load_vocabulary
+from widener.models.weights.checkpoint import RECASE, WORD_SHAPES
+from widener.models.weights.tokenizer import load_vocabulary
 from widener.options import Wrap
 from widener.scoring.scores import labels_of, require_annotated
 from widener.segment import Lines, Segmenter

@@ -7,7 +7,7 @@ from widener.context.decoding import TagSet
 from widener.context.pieces import Vocabulary
 from widener.engine import Engine
 from widener.labels import TREE
-from widener.models.encoder import Encoder
+from widener.models.running.encoder import Encoder
 from widener.options import Reading
 from widener.scoring.pairing import Pair, pair_up
 from widener.scoring.scores import count

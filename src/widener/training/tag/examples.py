@@ -8,8 +8,8 @@ import numpy as np
 
 from widener.context.pieces import Ints, Part, Pieces, Vocabulary
 from widener.context.windows import Window, following_windows, one_pass, single_windows
-from widener.models.encoder import Input
 from widener.models.model import Model
+from widener.models.running.encoder import Input
 from widener.options import Wrap
 from widener.training.options import Recipe
 from widener.training.schedule import Epoch, Example

@@ -10,12 +10,12 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from widener.context.decoding import TagSet
-from widener.models.checkpoint import RECASE, WORD_SHAPES
-from widener.models.encoder import Input, joined
 from widener.models.model import Model
-from widener.models.remembering import RememberingEncoder
-from widener.models.settings import Settings
-from widener.models.torch_encoder import TorchEncoder
+from widener.models.running.encoder import Input, joined
+from widener.models.running.remembering import RememberingEncoder
+from widener.models.running.torch_encoder import TorchEncoder
+from widener.models.weights.checkpoint import RECASE, WORD_SHAPES
+from widener.models.weights.settings import Settings
 from widener.options import Reading, Wrap
 from widener.scoring.scores import labels_of
 from widener.training.heads import load_base, set_outputs

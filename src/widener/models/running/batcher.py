@@ -7,7 +7,7 @@ from threading import Condition, Thread
 from typing import Any
 
 from widener.context.pieces import Floats
-from widener.models.encoder import Input, Key, until_error
+from widener.models.running.encoder import Input, Key, until_error
 
 _BATCH_PIECES = 384  # activations stay in the processor's cache
 _AHEAD_PIECES = 3072  # for each core: enough to fill batches of each length

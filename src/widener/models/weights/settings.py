@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from widener.errors import ModelError, check_choice
 from widener.files.versions import check_format
-from widener.models.checkpoint import SETTINGS_FILE, read_json
+from widener.models.weights.checkpoint import SETTINGS_FILE, read_json
 from widener.options import Precision, Reading
 
 FORMAT = 1

@@ -12,12 +12,12 @@ from onnx import TensorProto, helper
 
 from widener.context.pieces import Floats
 from widener.errors import ModelError
-from widener.models.checkpoint import HEADS, Checkpoint, first_position
-from widener.models.encoder import Input, Task
-from widener.models.families import ACTIVATIONS, FAMILIES
-from widener.models.nodes import WEIGHTS_FILE, Nodes
-from widener.models.onnx_encoder import feed, open_session
-from widener.models.weights import Weights
+from widener.models.running.encoder import Input, Task
+from widener.models.running.families import ACTIVATIONS, FAMILIES
+from widener.models.running.nodes import WEIGHTS_FILE, Nodes
+from widener.models.running.onnx_encoder import feed, open_session
+from widener.models.weights.checkpoint import HEADS, Checkpoint, first_position
+from widener.models.weights.tensors import Weights
 from widener.options import Precision
 
 _INPUTS = [

@@ -13,8 +13,8 @@ from platformdirs import user_cache_path
 from safetensors import SafetensorError
 
 from widener.errors import ModelError, first_line
-from widener.models.checkpoint import ADAPTER_CONFIG, Checkpoint, read_json
-from widener.models.encoder import Input, Task
+from widener.models.running.encoder import Input, Task
+from widener.models.weights.checkpoint import ADAPTER_CONFIG, Checkpoint, read_json
 from widener.options import Precision
 
 _GRAPH_VERSION = 2  # raise it with any change to what graph.py writes
@@ -47,7 +47,7 @@ def cached_graph(
             return
         with FileLock(home.with_suffix(".lock")):
             if not graph.exists():
-                from widener.models.graph import write_graph
+                from widener.models.running.graph import write_graph
 
                 shutil.rmtree(home, ignore_errors=True)  # graphs of earlier weights, killed builds
                 (home / "building").mkdir(parents=True)

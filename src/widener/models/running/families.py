@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from widener.models.checkpoint import Checkpoint
+from widener.models.weights.checkpoint import Checkpoint
 
 ACTIVATIONS = {
     "gelu": "Gelu",

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from widener.models import hub
-from widener.models.checkpoint import Checkpoint, read_json
-from widener.models.finding import BUILT_IN, built_in
+from widener.models.finding import hub
+from widener.models.finding.lookup import BUILT_IN, built_in
+from widener.models.weights.checkpoint import Checkpoint, read_json
 from widener.options import DEFAULT_MODEL
 
 FIGURES = BUILT_IN / "figures.json"  # written by benchmarks/models.py

@@ -11,8 +11,8 @@ from safetensors.numpy import load_file
 
 from widener.context.pieces import Floats
 from widener.errors import ModelError, first_line
-from widener.models.checkpoint import ADAPTER_CONFIG, HEADS, Checkpoint, read_json
-from widener.models.encoder import Task
+from widener.models.running.encoder import Task
+from widener.models.weights.checkpoint import ADAPTER_CONFIG, HEADS, Checkpoint, read_json
 
 SCALES = ".scales"  # ends the name of the row scales of a difference
 _TASKS: dict[str, Task] = {"TOKEN_CLS": "tag", "SEQ_CLS": "classify", "QUESTION_ANS": "answer"}

@@ -4,9 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from widener.errors import ModelError, warn
-from widener.models import hub
-from widener.models.changes import adapted_config
-from widener.models.checkpoint import (
+from widener.models.finding import hub
+from widener.models.running.encoder import Task
+from widener.models.weights.changes import adapted_config
+from widener.models.weights.checkpoint import (
     ADAPTER_CONFIG,
     ADAPTER_FILE,
     BASE,
@@ -15,10 +16,9 @@ from widener.models.checkpoint import (
     Checkpoint,
     read_json,
 )
-from widener.models.encoder import Task
 from widener.options import DEFAULT_MODEL
 
-BUILT_IN = Path(__file__).with_name("built_in")
+BUILT_IN = Path(__file__).parents[1] / "built_in"
 EARLIER_DEFAULT = "dslim/bert-base-NER"
 
 

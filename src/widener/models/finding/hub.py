@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from widener.errors import ModelError, first_line
-from widener.models.checkpoint import (
+from widener.models.running.encoder import Task
+from widener.models.weights.checkpoint import (
     ADAPTER_CONFIG,
     ADAPTER_FILE,
     SETTINGS_FILE,
@@ -11,7 +12,6 @@ from widener.models.checkpoint import (
     WEIGHT_FILES,
     Checkpoint,
 )
-from widener.models.encoder import Task
 
 _SMALL_FILES = ["*config.json", "*token*.json", "vocab.*", "merges.txt", "*.model", SETTINGS_FILE]
 

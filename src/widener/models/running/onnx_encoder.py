@@ -11,8 +11,8 @@ import numpy as np
 
 from widener.context.pieces import Floats
 from widener.errors import ModelError, first_line
-from widener.models.batcher import Batcher
-from widener.models.encoder import Input, Key, joined
+from widener.models.running.batcher import Batcher
+from widener.models.running.encoder import Input, Key, joined
 
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read once, as the runtime is imported
 

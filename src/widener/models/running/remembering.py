@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from widener.context.pieces import Floats
-from widener.models.encoder import Encoder, Input, Key
+from widener.models.running.encoder import Encoder, Input, Key
 
 
 class RememberingEncoder:

@@ -7,8 +7,8 @@ from safetensors import safe_open
 
 from widener.context.pieces import Floats
 from widener.errors import ModelError
-from widener.models.changes import Changes, plain_name
-from widener.models.checkpoint import Checkpoint
+from widener.models.weights.changes import Changes, plain_name
+from widener.models.weights.checkpoint import Checkpoint
 
 _FLOATS = ("F64", "F32", "F16", "BF16")
 

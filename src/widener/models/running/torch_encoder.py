@@ -10,10 +10,10 @@ from torch.nn.utils.rnn import pad_sequence
 
 from widener.context.pieces import Floats
 from widener.errors import ModelError, UsageError, first_line
-from widener.models.changes import Changes, plain_name
-from widener.models.checkpoint import HEADS, Checkpoint
-from widener.models.encoder import Input, Key, Task, joined, length_batches, until_error
-from widener.models.weights import check_unquantised
+from widener.models.running.encoder import Input, Key, Task, joined, length_batches, until_error
+from widener.models.weights.changes import Changes, plain_name
+from widener.models.weights.checkpoint import HEADS, Checkpoint
+from widener.models.weights.tensors import check_unquantised
 
 
 def check_device(name: str) -> torch.device:

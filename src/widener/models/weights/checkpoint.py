@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from widener.errors import ModelError
-from widener.models.encoder import Task
+from widener.models.running.encoder import Task
 
 SETTINGS_FILE = "widener.json"
 # In config.json, so that a cache filled by `transformers` is known to lack the settings.

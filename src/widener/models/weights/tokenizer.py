@@ -6,7 +6,7 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processor
 
 from widener.context.pieces import Vocabulary
 from widener.errors import ModelError, WidenerError, first_line, require
-from widener.models.checkpoint import RECASE, WORD_SHAPES, Checkpoint, read_json
+from widener.models.weights.checkpoint import RECASE, WORD_SHAPES, Checkpoint, read_json
 
 _NORMALIZER = {
     "do_lower_case": "lowercase",

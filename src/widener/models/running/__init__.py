@@ -1,0 +1,1 @@
+"""ONNX Runtime and PyTorch behind one `Encoder`."""
