@@ -1,1 +1,4 @@
-"""Each module measures widener beside its peers in one run: python -m benchmarks.NAME"""
+"""Measurements to repeat: python -m benchmarks.FOLDER.NAME
+
+`common`, `panel` and `taggers` are the helpers that they share. Recipes may import from here.
+"""

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.names import halves, pairwise
+from benchmarks.accuracy.names import halves, pairwise
 from tests.names.marked import marked
 from widener import Document, Entity
 from widener.names.grouping import group

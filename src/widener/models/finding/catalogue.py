@@ -7,7 +7,7 @@ from widener.models.finding.lookup import BUILT_IN, built_in
 from widener.models.weights.checkpoint import Checkpoint, read_json
 from widener.options import DEFAULT_MODEL
 
-FIGURES = BUILT_IN / "figures.json"  # written by benchmarks/models.py
+FIGURES = BUILT_IN / "figures.json"  # written by benchmarks/speed/models.py
 
 
 def catalogue() -> list[dict[str, Any]]:

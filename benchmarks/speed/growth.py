@@ -1,8 +1,8 @@
 """Does time grow in step with the input, and is every limit a quick refusal?
 
-python -m benchmarks.growth [LENGTH [NAME...]]
+python -m benchmarks.speed.growth [LENGTH [NAME...]]
     Runs of each kind of character, at LENGTH and ten times it, for all readers or those named.
-python -m benchmarks.growth limits
+python -m benchmarks.speed.growth limits
     Input past each limit, with 2 GB of memory (on Linux).
 """
 

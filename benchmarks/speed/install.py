@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.common import row
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 
 
 def try_install(requirement: str, scratch: Path) -> str:

@@ -1,7 +1,7 @@
 """The built-in models beside their peers: speed on one core and on two, start-up and memory.
 
-Run `benchmarks.kinds` on all of them first, and `benchmarks.paper test english` on ours. This draws
-docs/models.png and, with --record, writes the figures that `widener models` shows.
+First run `benchmarks.accuracy.kinds` on all of them, and `benchmarks.accuracy.paper test english`
+on ours. This draws docs/models.png and, with --record, writes the figures of `widener models`.
 """
 
 import json
@@ -17,8 +17,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter
 
 import widener
+from benchmarks.accuracy.kinds import result_path
 from benchmarks.common import MODEL, WIDENER, heading, process, row, seconds
-from benchmarks.kinds import result_path
 from benchmarks.panel import panel, raw
 from benchmarks.taggers import Tag, tagger
 from widener.models.finding.catalogue import FIGURES
@@ -129,7 +129,7 @@ if __name__ == "__main__":
         many = list(islice(cycle(texts), round(len(texts) * _SECONDS * on_documents[model] / size)))
         row(f"{model}, two threads against one", f"{on_two_threads(model, many):.2f}")
     whole_processes(ours, texts)
-    plot(on_documents, Path(__file__).parents[1] / "docs/models.png")
+    plot(on_documents, Path(__file__).parents[2] / "docs/models.png")
     if "--record" in sys.argv:
         figures = {model: record(model, on_documents[model]) for model in built_in()}
         FIGURES.write_text(json.dumps(figures, indent=2) + "\n")

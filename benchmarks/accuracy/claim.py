@@ -1,4 +1,4 @@
-"""The paper's claim on a small encoder: python -m benchmarks.claim FOLDER [RECIPE...]
+"""The paper's claim on a small encoder: python -m benchmarks.accuracy.claim FOLDER [RECIPE...]
 
 Runs `widener study` for each recipe, going on where it stopped. With none named it runs both,
 prints the figures and draws docs/positions.png.
@@ -116,4 +116,4 @@ if __name__ == "__main__":
         table(folder)
         for recipe in EPOCHS:
             disagreement(folder, recipe)
-        plot(folder, Path(__file__).parents[1] / "docs/positions.png")
+        plot(folder, Path(__file__).parents[2] / "docs/positions.png")

@@ -1,4 +1,7 @@
-"""F1 on each kind of text: python -m benchmarks.kinds [--half dev] [--single] [--words] MODEL..."""
+"""F1 on each kind of text.
+
+python -m benchmarks.accuracy.kinds [--half dev] [--single] [--words] MODEL...
+"""
 
 import argparse
 import json
@@ -12,7 +15,7 @@ from benchmarks.common import row
 from benchmarks.panel import LABELS, panel, raw
 from benchmarks.taggers import Spans, tagger
 
-RESULTS = Path(__file__).parents[1] / "build" / "kinds"
+RESULTS = Path(__file__).parents[2] / "build" / "kinds"
 # Corpora and taggers differ on these, so they count on neither side.
 _NAME = re.compile(r"(?:the\s+)?(.+?)(?:\s*['\u2019]s?|\s*\.)?", re.IGNORECASE | re.DOTALL)
 

@@ -1,4 +1,4 @@
-"""F1 against cost on dev: python -m benchmarks.cost MODEL PLOT.png [SINGLE_MODEL]"""
+"""F1 against cost on dev: python -m benchmarks.accuracy.cost MODEL PLOT.png [SINGLE_MODEL]"""
 
 import sys
 

@@ -1,4 +1,6 @@
-"""The default recipe on the paper's corpora: python -m benchmarks.languages FOLDER [SETUP...]
+"""The default recipe on the paper's corpora.
+
+python -m benchmarks.accuracy.languages FOLDER [SETUP...]
 
 Models are kept in FOLDER, and a run that was stopped goes on from its checkpoint.
 """

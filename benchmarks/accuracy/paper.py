@@ -1,7 +1,9 @@
 """A model on the paper's corpora.
 
-python -m benchmarks.paper dev SETUP MODEL [WAY...]                    tries ways of reading
-python -m benchmarks.paper test SETUP MODEL [VOTES MENTION [WINDOW]]   reads once, or as recorded
+python -m benchmarks.accuracy.paper dev SETUP MODEL [WAY...]
+    Tries ways of reading.
+python -m benchmarks.accuracy.paper test SETUP MODEL [VOTES MENTION [WINDOW]]
+    Reads once, in that way or else as the model records.
 """
 
 import json
@@ -9,8 +11,8 @@ import sys
 from dataclasses import replace
 
 import widener
+from benchmarks.accuracy.kinds import RESULTS, result_path
 from benchmarks.common import CORPORA, heading, row
-from benchmarks.kinds import RESULTS, result_path
 from widener.scoring.bootstrap import interval
 from widener.scoring.pairing import Pair
 from widener.scoring.scores import count

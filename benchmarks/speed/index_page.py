@@ -6,8 +6,8 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from benchmarks.accuracy.names import invented
 from benchmarks.common import heading, row
-from benchmarks.names import invented
 from widener.reports.index import index
 
 

@@ -1,0 +1,1 @@
+"""How often widener is right."""

@@ -1,0 +1,1 @@
+"""What widener costs in time, memory and disk space."""
