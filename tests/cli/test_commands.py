@@ -138,7 +138,7 @@ def test_redact_follows_corrected_entities_and_does_not_repeat_them(cli, file):
     [
         ("tag missing.txt", 1, "missing.txt: no such file"),
         ("tag a.txt -m ./missing", 1, "no such model folder"),
-        ("tag latin.txt", 1, "latin.txt, line 2: byte 0xFC"),
+        ("tag latin.txt", 1, "latin.txt, line 2: byte 0x81"),
         ("tag a.txt -o a.txt --to jsonl", 1, "also the input"),
         ("tag a.txt -o missing/out.jsonl", 1, "does not exist"),
         ("tag a.txt -o out.xyz", 2, "--to"),
@@ -150,7 +150,7 @@ def test_redact_follows_corrected_entities_and_does_not_repeat_them(cli, file):
 )
 def test_an_error_is_one_line(cli, file, tmp_path, monkeypatch, arguments, status, message):
     file("a.txt", TEXT)
-    file("latin.txt", b"Hello\nM\xfcller")
+    file("latin.txt", b"Hello\nM\x81ller")
     monkeypatch.chdir(tmp_path)
     result = cli(*arguments.split())
     assert (result.status, result.out, result.err.count("\n")) == (status, "", 1)

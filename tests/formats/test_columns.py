@@ -147,8 +147,8 @@ def test_conllu_ranges_empty_nodes_and_spaces(file):
         ("".join(f"{'NV'[i % 2]} w{i}x O\n" for i in range(30)), "--word-column"),
         ('sentence,word,tag\n1,",O\n1,a,O\n1,",O\n', "line 2: a quotation mark"),
         ("sentence,word,tag\n1,a,O\n1,,,O\n", "line 3: 4 cells"),
-        (b"a O\nb O\nM\xfcller B-PER\n", "line 3: byte 0xFC.*--encoding"),
-        ("a O\nb O\n".encode("utf-16"), "line 1: .*--encoding .utf-16"),
+        (b"a O\nb O\nM\x81ller B-PER\n", "line 3: byte 0x81.*--encoding"),
+        ("a O\nb O\n".encode("utf-16-le"), "line 1: byte 0x00.*--encoding"),
     ],
 )
 def test_what_cannot_be_read_is_refused_with_its_place_and_cause(file, content, message):

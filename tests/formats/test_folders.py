@@ -12,7 +12,7 @@ from widener.formats.corpus import Corpus
 @pytest.fixture
 def folder(file):
     file("in/a.pdf", "%PDF-1.7 and no more")
-    file("in/b.txt", b"M\xfcller")
+    file("in/b.txt", b"M\x81ller")
     file("in/~$c.docx", "a lock")
     return file("in/d.txt", "Odo left").parent
 

@@ -70,7 +70,7 @@ def test_several_inputs_keep_their_folders(file, tmp_path):
 
 def test_a_file_that_cannot_be_masked_is_left_out_and_the_others_are_not(file, tmp_path):
     file("in/a.json", '{"text": "Odo Varnick"')
-    file("in/b.txt", b"Odo Varnick M\xfcller")
+    file("in/b.txt", b"Odo Varnick M\x81ller")
     file("in/c.txt", "Odo Varnick")
     with pytest.warns(WidenerWarning, match="left out"):
         assert len(run("in").failed) == 2

@@ -64,8 +64,8 @@ def test_lists_come_from_files(file):
     ("content", "message"),
     [
         (b"\n \n", "there are no terms"),
-        (b"Odo\nRen\xe9e", "0xe9.* Save the list as UTF-8"),
-        ("Odo".encode("utf-16-le"), "line 1: not text"),
+        (b"Odo\nRen\x81e", "line 2: byte 0x81.* Save the list as UTF-8"),
+        ("Odo".encode("utf-16-le"), "line 1: byte 0x00.* Save the list as UTF-8"),
         (b"Odo\nIlsa\tLeeds", "line 2: 2 columns"),
     ],
 )

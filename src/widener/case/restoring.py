@@ -17,7 +17,7 @@ from widener.redaction.key import Key
 from widener.redaction.restoring import Restorer
 
 
-def restore_file(input: str, output: str, key: Path, encoding: str) -> None:
+def restore_file(input: str, output: str, key: Path, encoding: str | None) -> None:
     """`input` and `output` are files, or "-"."""
     corpus, target = Corpus([input], ReadOptions(encoding=encoding)), None
     if corpus.folders:

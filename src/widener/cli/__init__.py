@@ -75,13 +75,15 @@ def _options(
 
 def main(arguments: Sequence[str] | None = None) -> None:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    n_unread = 0
+    n_unread, said = 0, set()
 
     def show(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
         nonlocal n_unread
         unread = issubclass(category, UnreadWarning)
         n_unread += unread
-        say(f"{'error' if unread else 'warning'}: {message}")
+        if str(message) not in said:  # a file may be opened more than once
+            said.add(str(message))
+            say(f"{'error' if unread else 'warning'}: {message}")
 
     usual = signal.signal(
         signal.SIGTERM, lambda *_: sys.exit(143)

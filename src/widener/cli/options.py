@@ -37,7 +37,7 @@ class InputOptions:
     format: Annotated[
         InputFormat | None, Option("--from", help="The input's format. [default: detected]")
     ] = None
-    encoding: Annotated[str, Option(help="The input's encoding.")] = "utf-8-sig"
+    encoding: Annotated[str | None, Option(help="The input's encoding. [default: detected]")] = None
     language: Annotated[str, Option(help="The language, for splitting sentences.")] = "en"
     lines: Annotated[Lines, Option(help="What a line of raw text is.")] = "prose"
     word_column: Annotated[

@@ -113,7 +113,9 @@ def restore(
     *,
     key: Annotated[Path, Option(help="The key that redact wrote.")],
     output: Annotated[str, Option("--output", "-o", help="The file to write.")] = "-",
-    encoding: Annotated[str, Option(help="The input's encoding.")] = "utf-8-sig",
+    encoding: Annotated[
+        str | None, Option(help="The input's encoding. [default: detected]")
+    ] = None,
 ) -> None:
     """Put the names back into a text that holds stand-ins such as [PER-1]."""
     from widener.case.restoring import restore_file

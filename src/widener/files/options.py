@@ -15,7 +15,7 @@ Offsets = Literal[
 @dataclass(frozen=True)
 class ReadOptions:
     format: str | None = None
-    encoding: str = "utf-8-sig"
+    encoding: str | None = None
     lines: Lines = "prose"
     word_column: int | str | None = None  # counted from 1, or from -1 at the right; or a header
     tag_column: int | str | None = None
@@ -27,7 +27,7 @@ class ReadOptions:
         check_choice("--lines", self.lines, get_args(Lines))
         check_choice("--offsets", self.offsets, get_args(Offsets))
         try:
-            "".encode(self.encoding)
+            "".encode(self.encoding or "utf-8")
         except LookupError:
             raise UsageError(
                 f"--encoding {quote(self.encoding)} is unknown. Try utf-8 or cp1252."

@@ -15,11 +15,13 @@ from pathlib import Path
 from typing import Any, BinaryIO, Self
 
 from widener.document import MAX_CHARACTERS
-from widener.errors import InputError, first_line
+from widener.errors import InputError, first_line, warn
+from widener.files.encodings import SAMPLE, detected
 from widener.files.options import ReadOptions
 
 MAX_BYTES = 500_000_000  # of a binary input that has to be held in memory
 _START_BYTES = 1024
+_BLOCK = 1 << 16
 _HEAD_LINES = 10_000  # how much of a file its format and columns are told from
 _HEAD_CHARACTERS = 500_000
 PIECE = 4_000_000  # characters of a line that are read at once
@@ -31,8 +33,23 @@ def path_name(path: Path) -> str:
     return os.fsencode(path.as_posix()).decode(errors="backslashreplace")
 
 
+class _Rejoined(io.RawIOBase):
+    """A pipe, after the bytes that were taken from it."""
+
+    def __init__(self, taken: bytes, pipe: io.BufferedIOBase) -> None:
+        self._taken, self._pipe = io.BytesIO(taken), pipe
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        return self._taken.readinto(buffer) or self._pipe.readinto1(buffer)
+
+
 class Source:
     """Opened on first use, and closed by `with`. It is read once, as lines or as bytes."""
+
+    ENCODING_REMEDY = "Name the file's encoding with --encoding"
 
     def __init__(
         self,
@@ -45,7 +62,6 @@ class Source:
         """With no `path`, it reads `data`, or else standard input."""
         self.path, self.options, self._data = path, options, data
         self.name = name or ("stdin" if path is None else path_name(path))
-        self.encoding = options.encoding.lower().removesuffix("-sig")
         self.has_bom = False  # brat offsets and redaction need to know
         self.n_read = 0  # characters
         self._open = ExitStack()
@@ -56,7 +72,7 @@ class Source:
     def __exit__(self, *_: object) -> None:
         self._open.close()
 
-    def inside(self, name: str, data: bytes, encoding: str = "utf-8") -> "Source":
+    def inside(self, name: str, data: bytes, encoding: str | None = None) -> "Source":
         """A file that this one holds."""
         options = replace(self.options, format=None, encoding=encoding)
         return Source(None, options, name=name, data=data)
@@ -74,6 +90,17 @@ class Source:
             start = bytes(self._raw.read(_START_BYTES))
             self._raw.seek(0)
             return start
+
+    @cached_property
+    def encoding(self) -> str:
+        """The one that the options name, or else the one that the first bytes past ASCII are in."""
+        if self.options.encoding:
+            return self.options.encoding.lower().removesuffix("-sig")
+        with self._reading():
+            found = detected(self._sample())
+        if found == "cp1252":  # nothing in the bytes tells it from its neighbours' code pages
+            warn(f"{self.name} is read as Windows-1252. {self.ENCODING_REMEDY} if that is wrong.")
+        return found
 
     def binary(self) -> BinaryIO:
         """The bytes as a file that can seek, at its start."""
@@ -131,12 +158,8 @@ class Source:
 
     def check(self, number: int, line: str) -> None:
         if found := _NOT_TEXT.search(line):
-            guess = "utf-16" if "\0" in line else "cp1252"
-            raise self.error(
-                number,
-                f"byte 0x{ord(found[0]) & 0xFF:02X} is not {self.encoding} text. "
-                f"Name the file's encoding with --encoding ({guess}, perhaps).",
-            )
+            byte = f"byte 0x{ord(found[0]) & 0xFF:02X}"
+            raise self.error(number, f"{byte} is not {self.encoding} text. {self.ENCODING_REMEDY}.")
 
     def check_size(self, n_characters: int, number: int | None) -> None:
         if n_characters > MAX_CHARACTERS:
@@ -152,6 +175,20 @@ class Source:
 
     def error(self, number: int | None, problem: str) -> InputError:
         return InputError(f"{self.place(number)}: {problem}")
+
+    def _sample(self) -> bytes:
+        """Some of what is not ASCII, however far into a file. A pipe can show only its start."""
+        raw = self._raw
+        if not getattr(raw, "fileobj", raw).seekable():
+            sample = bytes(raw.read(SAMPLE + 1))
+            self._raw = io.BufferedReader(_Rejoined(sample, raw))
+            return sample
+        at = raw.tell()  # of standard input, a shell may have read some
+        while (block := raw.read(_BLOCK)) and block.isascii():
+            pass
+        sample = bytes(block + raw.read(SAMPLE))
+        raw.seek(at)
+        return sample
 
     @cached_property
     def _raw(self) -> Any:
@@ -191,6 +228,7 @@ class Source:
 
     @cached_property
     def _file(self) -> io.TextIOWrapper:
-        file = io.TextIOWrapper(self._raw, self.encoding, "surrogateescape", newline="")
+        encoding = self.encoding  # before `_raw`, which it may replace
+        file = io.TextIOWrapper(self._raw, encoding, "surrogateescape", newline="")
         self._open.callback(file.detach)  # or it would close standard input
         return file

@@ -24,7 +24,7 @@ _MAX_DEPTH = 10  # of attachments inside attachments
 def read(
     *paths: str | os.PathLike[str],
     format: InputFormat | None = None,
-    encoding: str = "utf-8-sig",
+    encoding: str | None = None,
     lines: Lines = "prose",
     word_column: int | str | None = None,
     tag_column: int | str | None = None,

@@ -27,7 +27,7 @@ class Setup:
     test: list[Path]
     language: str = "en"
     wrap: Wrap = "document"
-    encoding: str = "utf-8-sig"
+    encoding: str | None = None
     obtain: str = "Check the set-up."
 
     @classmethod

@@ -10,12 +10,13 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from widener.documents.traced import BLANK_LINE, Traced
 from widener.documents.whole import content, document
 from widener.errors import InputError
+from widener.files.encodings import declared
 from widener.files.findings import Item, Note
 from widener.files.source import Source
 
 _MAX_BYTES = 100_000_000
 _MAX_DEPTH = 5_000  # parsing takes time as its square
-_CONTAINER = re.compile(rb"<(/?)(?:div|blockquote|section|article|center|[dou]l)\b", re.I)
+_CONTAINER = re.compile(r"<(/?)(?:div|blockquote|section|article|center|[dou]l)\b", re.I)
 _BLOCKS = (
     "address article aside blockquote button caption center dd details dialog div dl dt fieldset "
     "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre "
@@ -29,8 +30,7 @@ _HIDING = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)"
 _BLOCK_STYLE = re.compile(r"(?<![\w-])display\s*:\s*(?:block|flex|grid|table|list-item)", re.I)
 _WORDS = re.compile(r"\S+(?:[ \xa0]\S+)*")
 _ANYTHING = re.compile(r".+", re.S)
-_DECLARATION = re.compile(rb"^\xef\xbb\xbf|^\xff\xfe|^\xfe\xff|<meta[^>]+charset\s*=", re.I)
-_LATIN_1 = re.compile(rb"charset\W+(?:iso-8859-1|latin1|us-ascii)\b", re.I)  # cp1252, to browsers
+_LABEL = re.compile(rb"<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\W*([\w.:-]+)", re.I)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,18 +49,22 @@ def read_html(source: Source) -> Iterator[Item]:
 def parse(source: Source) -> LexborHTMLParser:
     """In the encoding that the page declares, unless --encoding names another than UTF-8."""
     data = content(source, _MAX_BYTES)
-    if source.encoding == "utf-8" and _DECLARATION.search(data[:1024]):
-        is_latin = _LATIN_1.search(data[:1024])
-        return tree_of(data.decode("cp1252", "replace") if is_latin else data, source.name)
-    with source.inside(source.name.removesuffix(".gz"), data, source.encoding) as plain:
+    encoding = source.options.encoding
+    label = _LABEL.search(data[:1024])
+    if label and (not encoding or source.encoding == "utf-8"):
+        # A page whose label can be read as ASCII is not in UTF-16, whatever it says.
+        name = "utf-8" if label[1].lower().startswith(b"utf-16") else label[1].decode()
+        if own := declared(name, data):
+            return tree_of(data.decode(own, "replace").removeprefix("\ufeff"), source.name)
+    with source.inside(source.name.removesuffix(".gz"), data, encoding) as plain:
         return tree_of(plain.text(), source.name)
 
 
-def tree_of(markup: str | bytes, place: str) -> LexborHTMLParser:
-    slashes = _CONTAINER.findall(markup.encode() if isinstance(markup, str) else markup)
+def tree_of(markup: str, place: str) -> LexborHTMLParser:
+    slashes = _CONTAINER.findall(markup)
     if max(accumulate(-1 if slash else 1 for slash in slashes), default=0) > _MAX_DEPTH:
         raise InputError(f"{place}: blocks nested over {_MAX_DEPTH:,} deep. Try --from text.")
-    return LexborHTMLParser(markup, encoding=True)
+    return LexborHTMLParser(markup)
 
 
 def trace(tree: LexborHTMLParser, *, unseen: bool = False) -> Traced[Place]:

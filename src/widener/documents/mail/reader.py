@@ -17,6 +17,7 @@ from widener.documents.html import reader as html
 from widener.documents.traced import BLANK_LINE, Traced
 from widener.documents.whole import content, document
 from widener.errors import InputError
+from widener.files.encodings import declared
 from widener.files.findings import Item, Note
 from widener.files.source import MAX_BYTES, Source
 
@@ -76,7 +77,7 @@ class Mail:
     def attached(self, name: str) -> Source:
         part = self.attachments[name]
         data = _payload(part)
-        return self.source.inside(f"{self.id}/{name}", data, encoding=self._charset(part))
+        return self.source.inside(f"{self.id}/{name}", data, self._charset(part, data))
 
     def _bodies(self, part: Message) -> list[Body]:
         kind = part.get_content_type()
@@ -93,7 +94,10 @@ class Mail:
         if not is_text or part.get_filename() or part.get_content_disposition() == "attachment":
             self.attachments[self._file_name(part)] = part
             return []
-        text = _payload(part).decode(self._charset(part), "replace").replace("\r\n", "\n")
+        data = _payload(part)
+        with self.source.inside(f"{self.id}/text", data, self._charset(part, data)) as body:
+            text = data.decode(body.encoding, "replace").removeprefix("\ufeff")
+        text = text.replace("\r\n", "\n")
         if kind == "text/html":
             tree = html.tree_of(text, self.id)
             return [Body(part, html.trace(tree, unseen=self._unseen).text, tree)]
@@ -101,14 +105,10 @@ class Mail:
             text = _SOFT_BREAK.sub(" " * (str(part.get_param("delsp")).lower() != "yes"), text)
         return [Body(part, text)]
 
-    def _charset(self, part: Message) -> str:
-        charset = part.get_content_charset("us-ascii")
-        try:
-            b"a".decode(charset, "replace")
-        except (LookupError, ValueError):
-            charset = "us-ascii"
-        # As in browsers, Latin-1 means its Windows superset.
-        return {"us-ascii": self.source.encoding, "iso-8859-1": "cp1252"}.get(charset, charset)
+    def _charset(self, part: Message, data: bytes) -> str | None:
+        """ASCII is the label of a message that has none, and says nothing of other bytes."""
+        label = part.get_content_charset("us-ascii")
+        return (label != "us-ascii" and declared(label, data)) or self.source.options.encoding
 
     def _file_name(self, part: Message) -> str:
         """Unique in the message, with no folder, and with an extension where the type has one."""

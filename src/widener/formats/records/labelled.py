@@ -53,7 +53,7 @@ def read_labelled(
     text_field: str | int | None = None,
     pair_field: str | int | None = None,
     label_field: str | int | None = None,
-    encoding: str = "utf-8-sig",
+    encoding: str | None = None,
 ) -> Iterator[LabelledText]:
     """Rows of CSV, TSV, JSON Lines or Parquet. A field is a name, or a number from 1."""
     text, pair, label = (

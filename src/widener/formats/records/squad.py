@@ -25,7 +25,7 @@ class Question:
 
 
 def read_questions(
-    *paths: str | os.PathLike[str], encoding: str = "utf-8-sig"
+    *paths: str | os.PathLike[str], encoding: str | None = None
 ) -> Iterator[Question]:
     return questions(Corpus(paths, ReadOptions(encoding=encoding)))
 

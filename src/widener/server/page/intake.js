@@ -11,7 +11,7 @@ let nPasted = 0;
 async function read(blob, pasted) {
   const { name } = blob;
   if (blob.size > MAX_FILE_BYTES) throw new Error(`${name} is over ${megabytes(MAX_FILE_BYTES)}. Mask it with \`widener redact\`.`);
-  const upload = { name, data: await base64(blob), encoding: pasted ? "utf-8" : $("encoding").value, pasted };
+  const upload = { name, data: await base64(blob), encoding: pasted ? "utf-8" : $("encoding").value || null, pasted };
   const { records, notes } = await ask("read", upload);
   if (!records.some((record) => !record.hint && record.text.trim())) throw new Error([`${name} has no text to mask.`, ...notes].join(" "));
   return { ...upload, notes, texts: records.map((record) => ({ ...record, key: review.nextKey++ })) };

@@ -21,7 +21,7 @@ Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, ma
 class Upload(BaseModel):
     name: Annotated[str, StringConstraints(min_length=1, max_length=255)]
     data: Base64Bytes = b""
-    encoding: Literal["utf-8", "cp1252", "utf-16"] = "utf-8"
+    encoding: Literal["utf-8", "cp1252", "utf-16"] | None = None
     pasted: bool = False  # and so plain text, whatever it looks like
 
     def original(self) -> Original:
