@@ -15,8 +15,12 @@ import schwifty
 
 import widener
 from benchmarks.common import CORPORA, heading, row
-from widener.rules import PATTERN_LABELS, Rules, checksums, settle
+from widener.rules import Rules, settle
+from widener.rules.codes import unexplained_codes
+from widener.rules.patterns import checksums
 
+# Presidio has nothing for SECRET or BIRTH.
+LABELS = ("EMAIL", "PHONE", "IBAN", "CARD", "URL", "IP", "ID", "DATE", "ADDRESS")
 N_VALUES = 200  # of each label
 WORDS = ["larkspur", "quarry", "stenholt", "velmora", "harwick", "penhale", "quorix", "brenmark"]
 
@@ -131,7 +135,7 @@ def patterns(split: str = "test") -> None:
     file = {"test": "uner-pud/en_pud-ud-test.iob2", "dev": "uner-ewt/en_ewt-ud-dev.iob2"}[split]
     real, values = sentences(file), Values(seed=split == "test")
     cases = []
-    for label in PATTERN_LABELS:
+    for label in LABELS:
         for _ in range(N_VALUES):
             words = values.chance.choice(real).split()
             at = values.chance.randrange(len(words) + 1)
@@ -148,12 +152,16 @@ def patterns(split: str = "test") -> None:
         exact = Counter(gold[2] for text, gold in cases if gold in find(text))
         alarms = [label for text in decoys for *_, label in find(text)]
         unplanted = [(label, text[a:b]) for text in real for a, b, label in find(text)]
-        for label in PATTERN_LABELS:
+        for label in LABELS:
             in_real = sum(one == label for one, _ in unplanted)
             figures = f"{exact[label] / N_VALUES:.1%} | {alarms.count(label)} | {in_real}"
             row(f"{name} | {label}: exact, in {len(decoys)} decoys, in the real text", figures)
         row(f"{name} | seconds", f"{time.process_time() - began:.1f}")
-        print("Besides dates, in the real text:", [t for one, t in unplanted if one != "DATE"][:20])
+        print(
+            "Besides dates, in the real text:", [one for one in unplanted if one[0] != "DATE"][:20]
+        )
+    codes = [text[a:b] for text in real for a, b in unexplained_codes(text)]
+    row("unexplained codes in the real text", f"{len(codes)}: {codes[:20]}")
 
 
 def terms() -> None:

@@ -18,6 +18,7 @@ _PATTERN_NAMES = {
     "CARD": "CREDIT_CARD",
     "IP": "IP_ADDRESS",
     "DATE": "DATE_TIME",
+    "BIRTH": "DATE_TIME",
 }
 
 

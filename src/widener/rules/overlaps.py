@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from widener.document import Entity
+from widener.labels import TREE
 
 _RANKS = {"term": 0, "pattern": 1}
 
@@ -11,9 +12,19 @@ def settle(entities: Iterable[Entity]) -> tuple[tuple[Entity, ...], tuple[Entity
     """Those that stay, and those that lie inside or across them, each in the text's order.
 
     The longest span wins. Of two as long, a term beats a pattern, and a pattern the model; after
-    that, the one that is given first.
+    that, the one that is given first. But a pattern gives way to a narrower label for the same
+    span, as a DATE does to the model's BIRTH.
     """
-    ranked = sorted(entities, key=lambda e: (e.start - e.end, _RANKS.get(e.found_by or "", 2)))
+    entities = list(entities)
+    narrowed = {(e.start, e.end, parent) for e in entities for parent in TREE.lineage(e.label)[1:]}
+
+    def rank(entity: Entity) -> tuple[int, int]:
+        wider = (
+            entity.found_by == "pattern" and (entity.start, entity.end, entity.label) in narrowed
+        )
+        return entity.start - entity.end, 3 if wider else _RANKS.get(entity.found_by or "", 2)
+
+    ranked = sorted(entities, key=rank)
     taken = bytearray(max((entity.end for entity in ranked), default=0) + 1)
     seen: set[tuple[int, int, str]] = set()
     kept: list[Entity] = []

@@ -12,7 +12,9 @@ import regex
 from widener.document import Span
 
 SPACE = r"[ \u00a0\u2009\u202f]"
-GAP = rf"(?:{SPACE}{{0,2}}\r?\n{SPACE}{{0,20}}|{SPACE}{{1,2}})"  # where a line may have wrapped
+WRAP = rf"(?:{SPACE}{{0,20}}+\r?\n{SPACE}{{0,20}}+)"
+GAP = rf"(?:{WRAP}|{SPACE}{{1,2}})"  # where a line may have wrapped
+WIDE_GAP = rf"(?:{WRAP}|{SPACE}{{1,40}}+)"  # as in a filled-in form, or justified text
 DASH = r"[\-\u2010-\u2013]"
 # A word of a script that leaves no spaces may touch a value.
 WORD = r"[\w--\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]"
@@ -31,6 +33,11 @@ def any_of(words: str) -> str:
     """An expression for any of these words. An underscore stands for a space."""
     longest_first = sorted(words.split(), key=len, reverse=True)
     return f"(?:{'|'.join(longest_first).replace('_', ' ')})"
+
+
+def before(pattern: regex.Pattern[str], text: str, at: int) -> regex.Match[str] | None:
+    """The match of a reversed pattern, `(?r)`, that ends here. Its repeats must be bounded."""
+    return pattern.match(text, 0, at)
 
 
 def digits(text: str) -> str:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from widener.document import Span
-from widener.rules.shapes import DASH, GAP, SPACE, any_of, shape
+from widener.rules.shapes import DASH, GAP, SPACE, WIDE_GAP, any_of, shape
 
-_BREAK = rf"(?: ?,{GAP}?|{GAP})"
+_BREAK = rf"(?: ?,{WIDE_GAP}?|{GAP})"
 _NAME = r"(?:(?:St|Mt|Ft|[NSEW])\.|\p{Lu}[\p{L}\p{M}'\u2019\-]{0,24}+|\d{1,3}(?i:st|nd|rd|th)\b)"
 _NUMBER = rf"\d{{1,5}}[A-Za-z]?(?:(?:{DASH}|/)\d{{1,5}}[A-Za-z]?)?\b"
 _UNITS = any_of("flat apartment apt suite ste unit room floor level building")
@@ -18,9 +18,11 @@ _OTHER_STREETS = any_of(
     "drive way close court place square gardens grove hill park row walk mews parade circle plaza "
     "highway trail alley quay wharf green rise loop gate broadway embankment"
 )
-_SHORT_STREETS = any_of("st rd ave av blvd ln dr ct pl sq pkwy hwy cres")
+_SHORT_STREETS = any_of("st rd ave av blvd ln dr ct pl sq pkwy hwy cres gdns")
 _STREET = rf"(?=\p{{Lu}})(?i:{_STREETS}\b|{_OTHER_STREETS}\b|{_SHORT_STREETS}\b(?:\.(?=,))?)"
-_COMPASS = r"(?:\.?,? (?:[NS][EW]\b|[NS]\.[EW]\.)| (?:North|South|East|West|[NSEW])\b(?=,))?"
+_COMPASS = (
+    r"(?:\.?,? (?:[NS][EW]\b|[NS]\.[EW]\.)| (?:North|South|East|West|[NSEW])\b(?! \p{Lu}|\.\w))?"
+)
 # "2 hours down the road" and "the 1996 Supreme Court ruling" are no addresses.
 _NOT_NAMES = any_of(
     "a an the of on in at to for and or by from per down up off this that way lane mile miles km "
@@ -44,8 +46,9 @@ _STATES = any_of(
 _ZIP = r"\d{5}(?:-\d{4})?"
 _BRITISH_CODE = rf"[A-PR-UWYZ][A-Y]?\d[A-Z\d]?{GAP}\d[ABD-HJLNP-UW-Z]{{2}}"
 _CANADIAN_CODE = r"[ABCEGHJ-NPRSTVXY]\d[A-Z] \d[A-Z]\d"
+_IRISH_CODE = r"[AC-FHKNPRTV-Y]\d\d (?=\d{0,3}[A-Z])[AC-FHKNPRTV-Y][\dAC-FHKNPRTV-Y]{3}"
 _CODE = (
-    rf"(?:{_BRITISH_CODE}|{_CANADIAN_CODE}|{_STATES},?{GAP}{_ZIP}"
+    rf"(?:{_BRITISH_CODE}|{_IRISH_CODE}|{_CANADIAN_CODE}|{_STATES},?{GAP}{_ZIP}"
     rf"|(?:NSW|VIC|QLD|SA|WA|TAS|NT|ACT) \d{{4}})\b"
 )
 _TOWNS = rf"(?:{_BREAK}(?:{_NAME}|upon|on|under)){{0,7}}?"
@@ -57,11 +60,18 @@ _CODE_AND_TOWN = (
 )
 _REST = rf"(?:\.?{_BREAK}{_UNIT}){{0,2}}(?:{_TO_CODE}|{_CODE_AND_TOWN}|{_TO_PLAIN_CODE})?"
 
+# Park of Commerce Blvd. Before "Court" or "Park", such words more often name an institution.
+_LINKED_NAME = (
+    rf"(?:{_NAME}{GAP}){{1,2}}(?:(?:of|the|and|&|on|{_LINK}){GAP}){{1,2}}(?:{_NAME}{GAP}){{1,2}}"
+    rf"(?=(?i:{_STREETS}|{_SHORT_STREETS}|drive|way)\b)"
+)
+
 _FORMS = [
     rf"(?:{_UNIT}{_BREAK}){{0,2}}(?:"
     rf"{_NUMBER},?(?:{SPACE}|{GAP}(?=(?:{_NAME} ){{1,4}}(?i:{_STREETS})))"  # not a list of scores
-    rf"(?!{_COURT})(?:{_NAME}{GAP}){{1,4}}{_STREET}{_COMPASS}{_REST}"
-    rf"|{_NUMBER} (?:{_LOWER_NAME} ){{1,2}}(?:street|road|avenue|lane)\b"
+    rf"(?!{_COURT})(?:(?:{_NAME}{GAP}){{1,4}}|{_LINKED_NAME}){_STREET}{_COMPASS}{_REST}"
+    rf"|{_NUMBER} (?:Avenue|Boulevard) of (?:the )?{_NAME}{_REST}"
+    rf"|{_NUMBER} (?:{_LOWER_NAME} ){{1,2}}(?:street|road|avenue|lane|terrace|crescent|rd|ave)\b"
     rf"(?:(?:{_BREAK}{_LOWER_NAME}){{0,3}}{_BREAK}(?i:{_BRITISH_CODE})\b|{_REST})"
     rf"|{_NUMBER},? {_NAME}(?: {_NAME}){{0,3}}(?:{_BREAK}{_UNIT})?{_TO_CODE})",
     rf"(?:(?:{_NAME} ){{1,2}}(?:House|Cottage|Farm|Lodge){_BREAK})?"

@@ -1,4 +1,4 @@
-"""E-mail addresses, URLs and IP addresses."""
+"""URLs, and IP and hardware addresses."""
 
 import ipaddress
 from collections.abc import Iterator
@@ -6,24 +6,19 @@ from collections.abc import Iterator
 from widener.document import Span
 from widener.rules.shapes import WORD, any_of, shape
 
-_HOST = rf"(?:[{WORD}\-]{{1,63}}+\.){{1,8}}"
-_MAILBOX = rf"[{WORD}.'\u2019%+\-]"
-_EMAIL = shape(
-    rf"(?:\G|(?<!{_MAILBOX}))(?P<mailbox>{_MAILBOX}++)@{_HOST}(?:xn--\w{{1,59}}|[{WORD}--\d_]{{2,24}}+)"
-)
-_NOT_MAILBOX = shape(r"(?:.*(?:\.\.|--)(?=\w))?[.'\u2019\-]*+")
+HOST = rf"(?:[{WORD}\-]{{1,63}}+\.){{1,8}}"
 
 # Without a scheme or a path, "notes.py" and "the end.It" must not pass for sites.
-_DOMAINS = any_of(
+DOMAINS = any_of(
     "com org net edu gov mil int info biz io ai app dev eu uk de fr nl es fi se dk ch ie ca au nz "
     "jp cn ru br za tv example"
 )
 _REST = r"[^\s<>\"\u201c\u201d\u2018\u2019\u00ab\u00bb`|\\^\p{Cf}\u3000-\u303f\uff00-\uff20]"
 _URL = shape(
     rf"(?<![A-Za-z])(?i:https?|s?ftps?|wss?)://[\w\[]{_REST}*+"
-    rf"|(?<![{WORD}@.\-/])(?:(?i:www)\.{_HOST}\p{{L}}{{2,24}}+"
-    rf"|(?=[a-z\d]){_HOST}{_DOMAINS}"
-    rf"|(?=[\w\-]{{0,62}}\p{{L}}){_HOST}(?:{_DOMAINS}|[a-z]{{2}})(?=/\w))"
+    rf"|(?<![{WORD}@.\-/])(?:(?i:www)\.{HOST}\p{{L}}{{2,24}}+"
+    rf"|(?=[a-z\d]){HOST}{DOMAINS}"
+    rf"|(?=[\w\-]{{0,62}}\p{{L}}){HOST}(?:{DOMAINS}|[a-z]{{2}})(?=/\w))"
     rf"(?!{WORD}|[\w.\-]{{0,64}}@|\.[a-z])(?::\d{{2,5}})?(?:[/?#]{_REST}*+)?"
 )
 _OPENERS = {")": "(", "]": "[", "}": "{"}
@@ -34,14 +29,8 @@ _IP = shape(
     rf"|(?<![\w.]|(?<![g-zG-Z]):)(?:[0-9A-Fa-f]{{0,4}}+:){{2,7}}(?:{_IPV4}|[0-9A-Fa-f]{{1,4}}+|:|(?<=::))"
     r"(?!\w|:\w)"
 )
+_MAC = shape(r"(?<![\w:\-])\p{AHex}{2}([:\-])(?:\p{AHex}{2}\1){4}\p{AHex}{2}(?![\w\-]|:\w)")
 _NUMBERING = shape(r"(?ri)(?:\b(?:version|ver|v|release|build|section|clause|paragraph)\.?|§):? ?")
-
-
-def find_emails(text: str) -> Iterator[Span]:
-    for match in _EMAIL.finditer(text) if "@" in text else ():
-        lead = _NOT_MAILBOX.match(text, *match.span("mailbox"))
-        if lead and lead.end() < match.end("mailbox"):
-            yield lead.end(), match.end()
 
 
 def find_urls(text: str) -> Iterator[Span]:
@@ -63,6 +52,10 @@ def find_ips(text: str) -> Iterator[Span]:
                 yield match.span()
         elif _is_ipv6(match[0]):
             yield match.span()
+
+
+def find_macs(text: str) -> Iterator[Span]:
+    return (match.span() for match in _MAC.finditer(text))
 
 
 def _is_ipv6(text: str) -> bool:
