@@ -13,8 +13,9 @@ COPIES = 10  # so that a weight of 0.1 reads each document about once, with othe
 
 
 def write_corpora(folder: Path) -> None:
-    documents = [one for file in sorted(WRITTEN.glob("*.txt")) for one in written(file)]
-    widener.write(copies(documents, COPIES), folder / "written.jsonl")
+    for batch in sorted(one for one in WRITTEN.iterdir() if one.is_dir()):
+        documents = [one for file in sorted(batch.glob("*.txt")) for one in written(file)]
+        widener.write(copies(documents, COPIES), folder / f"written-{batch.name}.jsonl")
     widener.write(judgments("train"), folder / "judgments.jsonl")
     teacher = widener.Tagger("english", patterns=True)
     for corpus in (taught.agreements, taught.mail, taught.meetings):
