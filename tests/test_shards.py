@@ -1,5 +1,3 @@
-import hashlib
-import json
 import subprocess
 import time
 
@@ -54,17 +52,17 @@ def test_a_change_of_model_options_or_input_is_refused(tiny, cli, file, tmp_path
 
 def test_bad_records_stop_the_job_unless_they_are_skipped(tiny, cli, file, tmp_path):
     corpus = file(
-        "in/a.jsonl", texts(3).encode() + b'{"text": 5}\nM\xfcller\n{"id": 3, "text": "last"}\n'
+        "in/a.jsonl", texts(3).encode() + b'{"text": 5}\nM\x81ller\n{"id": 3, "text": "last"}\n'
     ).parent
-    file("in/b.txt", b"\xff")
+    file("in/b.txt", b"\x81")
     command = ["tag", corpus, "-m", tiny("bert"), "--shards", tmp_path / "out", "--shard-size", 2]
     stopped = cli(*command)
     assert (stopped.status, "line 4" in stopped.err) == (1, True)
     for _ in range(2):
         assert "bad records skipped: 3" in cli(*command, "--on-error", "skip").err
     rejects = parsed((tmp_path / "out/rejects.jsonl").read_text())
-    assert [reject["record"] for reject in rejects] == [{"text": 5}, "M\udcfcller", None]
-    assert "line 5: byte 0xFC" in rejects[1]["reason"]
+    assert [reject["record"] for reject in rejects] == [{"text": 5}, "M\udc81ller", None]
+    assert "line 5: byte 0x81" in rejects[1]["reason"]
     assert [document.id for document in read(tmp_path / "out")] == [0, 1, 2, 3]
 
 
@@ -97,41 +95,3 @@ def test_a_damaged_document_is_named_and_the_others_are_tagged(tiny, cli, file, 
     result = cli("tag", folder, "-m", tiny("bert"), "--shards", tmp_path / "out")
     assert (result.status, "a.pdf" in result.err) == (1, True)
     assert [document.text for document in read(tmp_path / "out")] == ["Ilsa"]
-
-
-def first_release_job(model, inputs):
-    """The job's file as the first release wrote it, for shards of one document."""
-
-    def digest(files):
-        each = (hashlib.sha256(path.read_bytes()).digest() for path in files)
-        return hashlib.sha256(b"".join(each)).hexdigest()
-
-    unset = "precision window votes position wrap vote_weights decode mention_vote format"
-    unset += " word_column tag_column tag_names text_field"
-    options = dict.fromkeys(unset.split()) | {"method": "auto", "language": "en", "lines": "prose"}
-    options |= {"encoding": "utf-8-sig", "offsets": "auto", "to": "jsonl", "scheme": "iob2"}
-    names = hashlib.sha256(json.dumps([str(path) for path in inputs]).encode()).hexdigest()
-    job = {
-        "format": 1,
-        "finished": False,
-        "model": digest([model / "model.safetensors", *sorted(model.glob("*.json"))]),
-        "input": [names, digest(inputs)],
-        "options": options | {"shard_size": 1},
-    }
-    return json.dumps(job)
-
-
-def test_a_job_of_the_first_release_goes_on_as_it_began(tiny, cli, file, tmp_path, monkeypatch):
-    monkeypatch.setattr("widener.shards.EARLIER_DEFAULT", str(tiny("bert")))
-    inputs = [file("in/a.txt", "Ilsa"), file("in/c.html", "<p>we saw Odo</p>")]
-    file("in/b.pdf", "passed over then")
-    file("out/.widener-job.json", first_release_job(tiny("bert"), inputs))
-    file("out/shard-000000.jsonl", jsonl({"format": 1, "text": "Ilsa", "entities": []}))
-    command = ["tag", tmp_path / "in", "--shards", tmp_path / "out", "--shard-size", 1]
-    for _ in range(2):
-        assert "2 shards, of which 1 was done" in cli(*command).err
-        last = tmp_path / "out/shard-000001.jsonl"
-        assert last.read_text() == cli("tag", inputs[1], "--from", "text", "-m", tiny("bert")).out
-        last.unlink()
-    file("out/shard-000000.jsonl", jsonl({"text": "Il"}, {"text": "sa"}))
-    assert "found other documents" in cli(*command).err

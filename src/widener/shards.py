@@ -18,7 +18,8 @@ from widener.formats.corpus import Corpus
 from widener.formats.documents import FORMATS as DOCUMENTS
 from widener.formats.folders import JOB_FILE
 from widener.formats.registry import by_extension
-from widener.models.finding.lookup import EARLIER_DEFAULT, find_checkpoint
+from widener.migrations import StoredJob
+from widener.models.finding.lookup import find_checkpoint
 from widener.models.weights.checkpoint import read_json
 from widener.options import ReadingOptions, keep_documents_apart, values
 from widener.output import OutputFormat, write
@@ -30,10 +31,6 @@ _REJECTS_FORMAT = 1
 SUFFIXES = {"jsonl": ".jsonl", "conll": ".conll", "parquet": ".parquet", "csv": ".csv"}
 _SHARD_CHARACTERS = 2_000_000  # a few minutes' work, and so the most that a kill can cost
 _NOT_OF_THE_RESULT = ("threads", "device")
-
-# A job of format 1 goes on reading its input as it began, or its shards would not line up.
-_THEN_PASSED_OVER = (".pdf", ".docx", ".xlsx")
-_THEN_PLAIN_TEXT = (".html", ".htm", ".xhtml", ".eml", ".mbox")
 
 Shard = tuple[int, list[Document]]
 # Tags shards, and gives them in any order.
@@ -60,7 +57,7 @@ class ShardJob:
     def __post_init__(self) -> None:
         self.n_shards = self.n_kept = self.n_documents = self.n_rejects = 0
         self._n_waiting = 0.0  # characters that are read and not yet tagged
-        self._version = FORMAT
+        self._stored: StoredJob | None = None
         keep_documents_apart(self.options.wrap, "--shards")
         check_at_least("--shard-size", self.shard_size, 1)
         if self.format not in SUFFIXES:
@@ -109,21 +106,12 @@ class ShardJob:
         for number, documents in enumerate(self._shards(rejects)):
             self.n_shards += 1
             self.n_documents += len(documents)
-            if self._path(number).exists():
-                self._check_kept(self._path(number), len(documents))
+            if self._stored and self._path(number).exists():
+                self._stored.check_shard(self._path(number), len(documents))
                 self.n_kept += 1
             else:
                 self._n_waiting += sum(len(document.text) for document in documents)
                 yield number, documents
-
-    def _check_kept(self, shard: Path, n_documents: int) -> None:
-        if self._version < FORMAT and self.format == "jsonl":
-            with shard.open("rb") as lines:
-                if sum(1 for _ in lines) != n_documents:
-                    raise WidenerError(
-                        f"{shard} is of an earlier release, which found other documents in this "
-                        "input. Give a new folder."
-                    )
 
     def _shards(self, rejects: TextIO) -> Iterator[list[Document]]:
         shard, size = [], 0
@@ -144,8 +132,8 @@ class ShardJob:
     def _items(self) -> Iterator[Document | InputError]:
         """The documents, and the errors that do not stop the job."""
         for source in self.corpus.sources():
-            if self._version == 1 and source.suffix in _THEN_PLAIN_TEXT:
-                source.options = replace(source.options, format=source.options.format or "text")
+            if self._stored:
+                self._stored.adapt_source(source)
             for item in _to_the_end(self.corpus.items(source)):
                 if isinstance(item, InputError) and not self.skip_errors:
                     if by_extension(source.suffix) not in DOCUMENTS:
@@ -161,13 +149,12 @@ class ShardJob:
             if any(file.name[0] != "." for file in self.folder.iterdir()):
                 raise WidenerError(f"{self.folder} holds other files. Give a new or empty folder.")
             return self._record(None)
-        version = check_format(began.get("format"), FORMAT, self.folder)
+        check_format(began.get("format"), FORMAT, self.folder)
         if not any(self.folder.glob("shard-*")):
             return self._record(None)
-        if version == 1:
-            self._version = 1
-            self._pass_over_documents()
-        record, options = self._record(began.get("default_model", EARLIER_DEFAULT))
+        self._stored = StoredJob(began)
+        self._stored.adapt_corpus(self.corpus)
+        record, options = self._record(self._stored.default_model)
         changed = [name for name in ("model", "input") if began[name] != record[name]]
         changed += [
             f"option {name}"
@@ -181,27 +168,11 @@ class ShardJob:
             )
         return began, options
 
-    def _pass_over_documents(self) -> None:
-        corpus = self.corpus
-        left = {
-            file
-            for file in corpus.files
-            if file
-            and file.suffix.lower() in _THEN_PASSED_OVER
-            and any(folder in file.parents for folder in corpus.folders)
-        }
-        if left:
-            corpus.files = [file for file in corpus.files if file not in left]
-            warn(
-                f"files passed over, as when this job began: {len(left)} (first {min(left)}). "
-                "Tag them into another folder."
-            )
-
     def _record(self, default_model: str | None) -> tuple[dict[str, Any], TagOptions]:
         """All that decides the shards. A job keeps the default model that it began with."""
         options = self.options.portable()
         checkpoint = find_checkpoint(options.model or default_model, "tag")
-        if options.model is None and (default_model or checkpoint.name == EARLIER_DEFAULT):
+        if options.model is None and default_model:
             options = replace(options, model=checkpoint.name)
         settings = values(options, ReadingOptions) | asdict(options.segmenter)
         settings |= asdict(self.corpus.options) | {

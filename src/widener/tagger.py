@@ -10,7 +10,6 @@ from widener.document import Document
 from widener.engine import Engine, Progress
 from widener.errors import UsageError, warn
 from widener.formats.frames import check_texts, entity_frame, text_column
-from widener.models.finding.lookup import EARLIER_DEFAULT
 from widener.models.model import Model
 from widener.options import Reading, ReadingOptions, values
 from widener.rules import Rules
@@ -88,8 +87,7 @@ class Tagger(TagOptions):
                 f"{reading.method} is likely to do worse than the default. "
                 "`widener train` makes a model that gains from it."
             )
-        is_english = model.settings.language == "en" or self.model_name == EARLIER_DEFAULT
-        if is_english and self.segmenter.language != "en":
+        if model.settings.language == "en" and self.segmenter.language != "en":
             warn(
                 f"{self.model_name} knows only English, and --language is {self.language}. "
                 "The model for other languages is `multilingual`."

@@ -11,8 +11,7 @@ import pytest
 
 from tests.helpers import found
 from widener import ModelError, Tagger, WidenerWarning
-from widener.models.finding import hub
-from widener.models.finding.lookup import BUILT_IN, EARLIER_DEFAULT, find_checkpoint
+from widener.models.finding.lookup import BUILT_IN, find_checkpoint
 
 CASES = Path(__file__).with_name("cases")
 
@@ -187,16 +186,13 @@ def test_a_model_folder_wins_over_the_name_but_is_not_the_default(tiny, tmp_path
     assert find_checkpoint(None, "tag").folder == BUILT_IN / "english"
 
 
-def test_offline_the_earlier_default_goes_on(tiny, tmp_path, monkeypatch):
+def test_offline_no_other_model_stands_in_for_the_default(tiny, tmp_path, monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
-    with pytest.raises(ModelError, match="english needs its base"):
-        Tagger()
-    home = tmp_path / f"models--{EARLIER_DEFAULT.replace('/', '--')}"
+    home = tmp_path / "models--dslim--bert-base-NER"
     shutil.copytree(tiny("bert"), home / "snapshots" / ("a" * 40))
     (home / "refs").mkdir()
     (home / "refs/main").write_text("a" * 40)
-    with pytest.warns(WidenerWarning, match=f"{EARLIER_DEFAULT} is used"):
-        assert Tagger().tag("Odo Varnick") == Tagger(tiny("bert")).tag("Odo Varnick")
-    with pytest.raises(hub.NotDownloaded):
-        Tagger("english")
+    with pytest.raises(ModelError, match="english needs its base"):
+        Tagger()
+    assert Tagger("dslim/bert-base-NER").tag("Odo") == Tagger(tiny("bert")).tag("Odo")

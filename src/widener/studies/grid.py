@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from widener.errors import UsageError, check_at_least
+from widener.migrations import has_tallies
 from widener.scoring.bootstrap import lead
 from widener.studies.setup import Setup
 from widener.studies.study import Outcome, Study, load
@@ -93,7 +94,7 @@ def summarise(axes: Axes, outcomes: Mapping[Trial, Outcome]) -> dict[str, Any]:
     leads = [
         {"of": a, "over": b} | lead_of(runs[a], runs[b])
         for a, b in combinations(TABLE_METHODS, 2)
-        if all("tallies" in run for run in runs[a] + runs[b])  # older trials have none
+        if all(map(has_tallies, runs[a] + runs[b]))
     ]
     return {
         "best": best,

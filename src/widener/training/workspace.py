@@ -105,9 +105,9 @@ class Workspace:
             np.save(file, array)
         return array
 
-    def predates(self, key: str) -> bool:
-        """Whether the run to resume began in a release that did not yet record `key`."""
-        return self._resume and key not in self._stored(mmap=True)["identity"]
+    def began_as(self) -> dict[str, Any] | None:
+        """The settings of the run to resume, if there is one."""
+        return self._stored(mmap=True)["identity"] if self._resume else None
 
     def _make(self) -> None:
         self._work.mkdir(parents=True, exist_ok=True)

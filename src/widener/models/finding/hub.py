@@ -16,10 +16,6 @@ from widener.models.weights.checkpoint import (
 _SMALL_FILES = ["*config.json", "*token*.json", "vocab.*", "merges.txt", "*.model", SETTINGS_FILE]
 
 
-class NotDownloaded(ModelError):
-    pass
-
-
 def cached(name: str) -> Checkpoint | None:
     """`name` may end in @REVISION."""
     from huggingface_hub import try_to_load_from_cache
@@ -58,7 +54,7 @@ def download(name: str, task: Task | None) -> Checkpoint:
                 ignore_patterns="*/*",
             )
         except Exception as error:  # the hub's client raises its HTTP library's errors too
-            raise NotDownloaded(
+            raise ModelError(
                 f"{name} is not a folder and could not be downloaded ({first_line(error)}). "
                 "Check the name and the connection; a private model needs `hf auth login`."
             ) from error
@@ -73,7 +69,7 @@ def download(name: str, task: Task | None) -> Checkpoint:
         if checkpoint.config and not checkpoint.weights:
             checkpoint = fetch([file, f"{file}.index.json", file.replace(".", "-*-of-*.")])
     if checkpoint.config and not checkpoint.weights:  # offline, the client gives what it has
-        raise NotDownloaded(
+        raise ModelError(
             f"{name} has no {' or '.join(WEIGHT_FILES)} that could be downloaded. "
             "Check the name and the connection."
         )

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from widener.errors import ModelError, warn
+from widener.errors import ModelError
 from widener.models.finding import hub
 from widener.models.running.encoder import Task
 from widener.models.weights.changes import adapted_config
@@ -19,7 +19,6 @@ from widener.models.weights.checkpoint import (
 from widener.options import DEFAULT_MODEL
 
 BUILT_IN = Path(__file__).parents[1] / "built_in"
-EARLIER_DEFAULT = "dslim/bert-base-NER"
 
 
 def built_in() -> dict[str, Path]:
@@ -28,18 +27,9 @@ def built_in() -> dict[str, Path]:
 
 def find_checkpoint(model: str | Path | None, task: Task | None) -> Checkpoint:
     """None is the default tagger, whatever folders there are."""
-    if model is not None:
-        return _whole(_located(model, task), task)
-    try:
+    if model is None:
         return _whole(Checkpoint.at(DEFAULT_MODEL, BUILT_IN / DEFAULT_MODEL), task)
-    except hub.NotDownloaded:
-        if not (earlier := hub.cached(EARLIER_DEFAULT)):
-            raise
-    warn(
-        f"the base of the default model, {DEFAULT_MODEL}, could not be downloaded, so the less "
-        f"accurate {EARLIER_DEFAULT} is used. Run once with a connection to get it."
-    )
-    return earlier
+    return _whole(_located(model, task), task)
 
 
 def is_at_hand(model: str | None) -> bool:
@@ -92,7 +82,7 @@ def _with_base(checkpoint: Checkpoint, name: str) -> Checkpoint:
             raise ModelError(f"{name} is an adapter too. Merge it with `widener export`.")
         checkpoint = replace(checkpoint, base=_whole(base, None))
     except ModelError as error:
-        raise type(error)(f"{checkpoint.name} needs its base: {error}") from error
+        raise ModelError(f"{checkpoint.name} needs its base: {error}") from error
     if not checkpoint.changes:
         file = CHANGES_FILE if BASE in checkpoint.config else ADAPTER_FILE
         raise ModelError(f"{checkpoint.name} has no {file}. Copy or download it again.")

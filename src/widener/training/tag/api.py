@@ -11,6 +11,7 @@ from widener.context.decoding import TagSet
 from widener.document import Document
 from widener.errors import InputError, UsageError, check_choice, warn
 from widener.labels import TREE
+from widener.migrations import may_keep_labels
 from widener.models.model import Model
 from widener.models.weights.checkpoint import RECASE, WORD_SHAPES
 from widener.models.weights.tokenizer import load_vocabulary
@@ -85,7 +86,7 @@ def train(
     corpora = [with_kinds(corpus, targets.labels) for corpus in corpora]
     lacking = {label for label in targets.labels if not TREE.among(label, wanted)}
     wanted = targets.labels - lacking
-    keeping = bool(lacking) and keep_labels and not workspace.predates("weights")
+    keeping = bool(lacking) and keep_labels and may_keep_labels(workspace.began_as())
     if keeping:
         say(
             f"The data has no {', '.join(sorted(lacking))}, so {base} fills them in where it finds "
