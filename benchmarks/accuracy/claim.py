@@ -39,7 +39,16 @@ def run(folder: Path, recipe: str) -> None:
     widener.write(english("train")[::EVERY], folder / f"{recipe}.jsonl")
     setup = folder / f"{recipe}.toml"
     setup.write_text(f'base = "{ENCODER}"\ntrain = "{recipe}.jsonl"\ndev = "{DEV}"\n')
-    axes = ["--lr", 2e-4, "--batch-size", 8, "--epochs", EPOCHS[recipe], "--seeds", SEEDS]
+    axes = [
+        "--learning-rate",
+        2e-4,
+        "--batch-size",
+        8,
+        "--epochs",
+        EPOCHS[recipe],
+        "--seeds",
+        SEEDS,
+    ]
     study(
         "grid", setup, "-o", folder, "--recipe", recipe, "--window", WINDOW, "--keep-models", *axes
     )

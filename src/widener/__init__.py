@@ -38,6 +38,8 @@ if TYPE_CHECKING:
     from widener.training.tag.corpora import TrainingCorpus
     from widener.training.tag.plan import read_plan
 
+__version__ = "0.1.0"
+
 __all__ = [
     "Answer",
     "Answerer",

@@ -2,15 +2,23 @@
 
 import importlib.util
 import re
+import sys
 import warnings
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from widener.flags import worded
+
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-class WidenerError(Exception):
+class _Message(Exception):
+    def __str__(self) -> str:
+        return worded(super().__str__())
+
+
+class WidenerError(_Message):
     """Bad input, a model that cannot be used, or a run that failed."""
 
 
@@ -32,7 +40,7 @@ class UsageError(WidenerError, ValueError):
     """Options that are out of range or do not go together."""
 
 
-class WidenerWarning(UserWarning):
+class WidenerWarning(_Message, UserWarning):
     """Something worth knowing that did not stop the work."""
 
 
@@ -68,9 +76,10 @@ def collecting_warnings() -> Iterator[list[str]]:
 def require(module: str, extra: str, purpose: str) -> None:
     """Stop with the install command unless an optional dependency is there."""
     if importlib.util.find_spec(module) is None:
+        # pip adds the extra to the widener that is installed, wherever that came from.
         raise WidenerError(
-            f"{purpose} needs the [{extra}] extra. In widener's folder, run: "
-            f"pip install '.[{extra}]'"
+            f"{purpose} needs the [{extra}] extra. "
+            f'Run: `{sys.executable} -m pip install "widener[{extra}]"`'
         )
 
 

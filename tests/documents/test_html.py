@@ -31,7 +31,7 @@ def test_the_encoding_is_the_declared_one_or_else_the_option():
     assert text_of("a.html", "<meta charset=iso-8859-1>Renée’s".encode("cp1252")) == "Renée’s"
     assert text_of("a.html", "<p>Renée".encode("utf-16")) == "Renée"
     assert text_of("a.html", "<p>Renée".encode("cp1252"), encoding="cp1252") == "Renée"
-    with pytest.raises(InputError, match="--encoding"):
+    with pytest.raises(InputError, match="encoding"):
         read("a.html", "<p>Renée".encode("cp1252"), encoding="utf-8")
 
 

@@ -83,6 +83,6 @@ def test_what_is_misread_or_is_no_mail_is_said_to_be():
     with pytest.warns(WidenerWarning, match="did not decode"):
         read("a.eml", "Subject: A\n\nRenée".encode("cp1252"), encoding="utf-8")
     for name in ("a.eml", "a.mbox"):
-        with pytest.raises(InputError, match="--from text"):
+        with pytest.raises(InputError, match="format='text'"):
             read(name, "Dear Odo,")
     assert text_of("a.eml", QUOTED, format="text") == QUOTED

@@ -156,7 +156,7 @@ def test_a_guess_discards_no_text(file, text):
     ],
 )
 def test_a_table_whose_texts_have_another_name_asks_for_it(file, name, table):
-    with pytest.raises(InputError, match="--text-field"):
+    with pytest.raises(InputError, match="text_field"):
         list(read(file(name, table)))
     assert len(list(read(file(name, table), text_field="body"))) == 2
 
@@ -164,10 +164,10 @@ def test_a_table_whose_texts_have_another_name_asks_for_it(file, name, table):
 @pytest.mark.parametrize(
     ("name", "content", "flag"),
     [
-        ("a.txt", "Ilsa AB\nOdo O\nTea O\n", "--from text"),
-        ("a.conll", "Ilsa left Tampere\nOdo came home\n", "--from text"),
-        ("a.csv", "text,label\nIlsa,B-PER\nleft,O\n", "--text-field"),
-        ("a.csv", "word,tag,text\nIlsa,B-PER,Ilsa left\nleft,O,Ilsa left\n", "--word-column"),
+        ("a.txt", "Ilsa AB\nOdo O\nTea O\n", "format='text'"),
+        ("a.conll", "Ilsa left Tampere\nOdo came home\n", "format='text'"),
+        ("a.csv", "text,label\nIlsa,B-PER\nleft,O\n", "text_field"),
+        ("a.csv", "word,tag,text\nIlsa,B-PER,Ilsa left\nleft,O,Ilsa left\n", "word_column"),
     ],
 )
 def test_where_two_readings_remain_the_flag_is_named(file, name, content, flag):

@@ -143,12 +143,12 @@ def test_conllu_ranges_empty_nodes_and_spaces(file):
         ("a O\nb O\nNew York B-LOC\nc O\n", "line 3: 3 columns where other lines have 2.*tabs"),
         ("a\tO\nb\tO\nOdo\n", "line 3: 1 column where"),
         ("a O\nb B-PER\nc PER\nd O\n", "line 3: 'PER' is not a tag"),
-        ("a DT B-NP\nb NN I-NP\n", "chunks.*--tag-column"),
-        ("".join(f"{'NV'[i % 2]} w{i}x O\n" for i in range(30)), "--word-column"),
+        ("a DT B-NP\nb NN I-NP\n", "chunks.*tag_column"),
+        ("".join(f"{'NV'[i % 2]} w{i}x O\n" for i in range(30)), "word_column"),
         ('sentence,word,tag\n1,",O\n1,a,O\n1,",O\n', "line 2: a quotation mark"),
         ("sentence,word,tag\n1,a,O\n1,,,O\n", "line 3: 4 cells"),
-        (b"a O\nb O\nM\x81ller B-PER\n", "line 3: byte 0x81.*--encoding"),
-        ("a O\nb O\n".encode("utf-16-le"), "line 1: byte 0x00.*--encoding"),
+        (b"a O\nb O\nM\x81ller B-PER\n", "line 3: byte 0x81.*encoding"),
+        ("a O\nb O\n".encode("utf-16-le"), "line 1: byte 0x00.*encoding"),
     ],
 )
 def test_what_cannot_be_read_is_refused_with_its_place_and_cause(file, content, message):

@@ -190,7 +190,7 @@ def test_csv_has_the_columns_that_any_document_needs(tmp_path):
 
 def test_csv_says_when_it_repeats_much_and_the_fields_can_be_chosen(tmp_path):
     document = replace(DOCUMENTS[0], meta={"day": 1, "html": "x" * 50_000})
-    with pytest.warns(WidenerWarning, match="250,005 characters.*'html'.*--fields"):
+    with pytest.warns(WidenerWarning, match="250,005 characters.*'html'.*fields"):
         write([document], tmp_path / "a.csv")
     for fields, last in ((["day"], "day"), (["none"], "agreement")):
         write([document], tmp_path / "a.csv", fields=fields)
@@ -199,7 +199,7 @@ def test_csv_says_when_it_repeats_much_and_the_fields_can_be_chosen(tmp_path):
 
 def test_a_table_of_entities_is_not_taken_for_documents(tmp_path):
     write(DOCUMENTS, tmp_path / "a.csv")
-    with pytest.raises(InputError, match=r"table of entities.*--text-field"):
+    with pytest.raises(InputError, match=r"table of entities.*text_field"):
         list(read(tmp_path / "a.csv"))
     assert len(list(read(tmp_path / "a.csv", text_field="text"))) == len(NAMES)
 

@@ -141,7 +141,7 @@ def test_the_large_model():
 
 @pytest.mark.parametrize("model", [None, "english-fast", "english-large"])
 def test_an_english_model_names_the_one_for_other_languages(model):
-    with pytest.warns(WidenerWarning, match="--language is nl.*`multilingual`"):
+    with pytest.warns(WidenerWarning, match="language is nl.*`multilingual`"):
         Tagger(model, language="nl")
     with warnings.catch_warnings(action="error"):
         Tagger(model, language="en-GB")

@@ -77,7 +77,7 @@ def test_a_bad_list_is_refused(file, content, message):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"terms": ["clients.txt"]}, "--terms CLIENT=clients.txt"),
+        ({"terms": ["clients.txt"]}, "terms CLIENT=clients.txt"),
         ({"expressions": ["(?=a)b"]}, "give a label too"),
         ({"expressions": ["CASE=("]}, "not a regular expression"),
         ({"patterns": ["MAIL"]}, "choose from EMAIL"),

@@ -11,7 +11,7 @@ from widener.studies.setup import Setup
 from widener.studies.trial import Bench, Trial, methods_of
 from widener.training.loop import Loop
 
-AXES = ["--lr", "1e-9,2e-3", "--batch-size", 16, "--epochs", 3, "--seeds", 1]
+AXES = ["--learning-rate", "1e-9,2e-3", "--batch-size", 16, "--epochs", 3, "--seeds", 1]
 MACHINE = ["--window", 64, "--device", "cpu", "--mixed-precision", "no"]
 
 
@@ -47,7 +47,7 @@ def test_the_search_and_then_the_table(setup, cli, tmp_path):
 
 
 def test_a_kept_model_gives_its_trials_score_and_leads_have_intervals(setup, cli, tmp_path):
-    command = ["study", "grid", setup, "--lr", 2e-3, *AXES[2:], *MACHINE, "-o", tmp_path]
+    command = ["study", "grid", setup, "--learning-rate", 2e-3, *AXES[2:], *MACHINE, "-o", tmp_path]
     assert "CMV over Single +" in cli(*command, "--keep-models").out
     summary = json.loads((tmp_path / "riddles/grid.json").read_text())
     lead = summary["leads"][1]
@@ -60,7 +60,7 @@ def test_a_kept_model_gives_its_trials_score_and_leads_have_intervals(setup, cli
 
 
 def test_a_stopped_search_goes_on_to_the_same_result(setup, cli, tmp_path, monkeypatch):
-    command = ["study", "grid", setup, "--lr", 2e-3, *AXES[2:], *MACHINE, "--json", "-o"]
+    command = ["study", "grid", setup, "--learning-rate", 2e-3, *AXES[2:], *MACHINE, "--json", "-o"]
     whole = cli(*command, tmp_path / "whole")
     update, steps = Loop._update, []
 
@@ -81,7 +81,7 @@ def test_a_stopped_search_goes_on_to_the_same_result(setup, cli, tmp_path, monke
 
 
 def test_ray_gives_the_trials_of_one_process(setup, cli, tmp_path):
-    command = ["study", "grid", setup, "--lr", 2e-3, *AXES[2:], *MACHINE, "--json", "-o"]
+    command = ["study", "grid", setup, "--learning-rate", 2e-3, *AXES[2:], *MACHINE, "--json", "-o"]
     plain, spread = cli(*command, tmp_path / "a"), cli(*command, tmp_path / "b", "--ray")
     assert spread.status == 0, spread.err
     for method, best in json.loads(plain.out)["best"].items():

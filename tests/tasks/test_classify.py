@@ -122,7 +122,7 @@ def test_reading(file, name, content, fields):
 
 def test_a_header_is_neither_guessed_at_nor_taken_for_data(file):
     path = file("a.tsv", "review\tstars\nfine film\t1\npoor film\t0\n")
-    with pytest.raises(InputError, match="--text-field 1"):
+    with pytest.raises(InputError, match="text_field 1"):
         list(read_labelled(path))
     with pytest.warns(WidenerWarning, match="header"):
         assert [one.label for one in read_labelled(path, text_field=1, label_field=2)] == ["1", "0"]

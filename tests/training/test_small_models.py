@@ -108,7 +108,7 @@ def test_one_layer_must_be_left_to_train(base, tmp_path):
 
 def test_word_shapes_are_not_frozen_before_they_are_learnt(base, tmp_path):
     options = replace(QUICK, freeze_layers=1)
-    with pytest.raises(UsageError, match="--word-shapes from being learnt"):
+    with pytest.raises(UsageError, match="word_shapes from being learnt"):
         train(riddles(5), base=base, output=tmp_path, word_shapes=True, options=options)
 
 
@@ -117,7 +117,7 @@ def test_a_student_learns_from_a_teacher_and_text_alone(base, solver, tmp_path):
     options = replace(QUICK, epochs=4, window=64)
     train([], base=base, output=tmp_path, teacher=solver, unlabelled=texts, options=options)
     assert f1(tmp_path) > 0.9
-    with pytest.raises(UsageError, match="--teacher"):
+    with pytest.raises(UsageError, match="teacher"):
         train(riddles(5), base=base, output=tmp_path / "m", unlabelled=texts)
 
 

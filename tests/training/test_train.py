@@ -32,7 +32,16 @@ from widener.training.tag.objective import Tagging
 QUICK = TrainOptions(
     epochs=2, batch_size=16, learning_rate=2e-3, mixed_precision="no", device="cpu"
 )
-QUICK_FLAGS = ["--batch-size", "16", "--lr", "2e-3", "--mixed-precision", "no", "--device", "cpu"]
+QUICK_FLAGS = [
+    "--batch-size",
+    "16",
+    "--learning-rate",
+    "2e-3",
+    "--mixed-precision",
+    "no",
+    "--device",
+    "cpu",
+]
 
 
 def weights(folder):
@@ -165,7 +174,7 @@ def test_the_seed_decides_the_model_even_across_ctrl_c(base, tmp_path):
     assert not torch.equal(run("other", seed=1), unbroken)
     with pytest.raises(KeyboardInterrupt):
         run("broken", CtrlC())
-    with pytest.raises(WidenerError, match="--resume"):
+    with pytest.raises(WidenerError, match="resume=True"):
         run("broken")
     with pytest.raises(WidenerError, match=r"other settings \(seed\)"):
         run("broken", resume=True, seed=1)

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
+from widener import __version__
 from widener.cli import (
     corpora,
     models,
@@ -24,6 +25,7 @@ from widener.cli import (
 from widener.cli.console import say
 from widener.cli.groups import with_groups
 from widener.errors import UnreadWarning, UsageError, WidenerError, WidenerWarning
+from widener.flags import in_command
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -58,9 +60,7 @@ app.add_typer(study, name="study")
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        print(f"widener {version('widener')}")
+        print(f"widener {__version__}")
         raise typer.Exit
 
 
@@ -73,6 +73,7 @@ def _options(
     """Find named entities in whole documents."""
 
 
+@in_command()
 def main(arguments: Sequence[str] | None = None) -> None:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     n_unread, said = 0, set()

@@ -17,9 +17,7 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
         if is_dataclass(group := parameter.annotation) and isinstance(group, type):
             own = list(inspect.signature(group).parameters.values())
             groups[parameter.name] = group, [field.name for field in own]
-        parameters += [
-            one.replace(kind=one.KEYWORD_ONLY, annotation=_flag(one.annotation)) for one in own
-        ]
+        parameters += [one.replace(kind=one.KEYWORD_ONLY, annotation=_flag(one)) for one in own]
 
     def spread(**values: Any) -> None:
         gathered = {
@@ -34,8 +32,10 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     return spread
 
 
-def _flag(annotation: Any) -> Any:
+def _flag(field: inspect.Parameter) -> Any:
     """The library's options carry their help as plain text, so that it need not import typer."""
+    annotation = field.annotation
     if get_origin(annotation) is Annotated and isinstance(help := get_args(annotation)[1], str):
-        return Annotated[get_args(annotation)[0], Option(help=help)]
+        flag = "--" + field.name.replace("_", "-")  # named, so that a switch has no --no- twin
+        return Annotated[get_args(annotation)[0], Option(flag, help=help)]
     return annotation

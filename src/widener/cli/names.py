@@ -28,7 +28,7 @@ def index(
     json: Json = False,
     labels: Annotated[
         list[str] | None,
-        Option("--labels", "--label", help="Labels to list: PER,ORG. [default: all]"),
+        Option("--labels", help="Labels to list: PER,ORG. [default: all]"),
     ] = None,
     model: ModelOptions,
     rules: RuleOptions,

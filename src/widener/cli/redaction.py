@@ -34,7 +34,7 @@ def redact(
     ] = "-",
     labels: Annotated[
         list[str] | None,
-        Option("--labels", "--label", help="Labels to mask: PER,ORG. [default: all]"),
+        Option("--labels", help="Labels to mask: PER,ORG. [default: all]"),
     ] = None,
     keep: Annotated[
         list[str] | None,

@@ -40,7 +40,7 @@ class SearchOptions:
     corpora: Annotated[Path | None, Option(help="Where a set-up's paths start.")] = None
     base: Annotated[str | None, Option(help="An encoder in place of the set-up's.")] = None
     learning_rate: Annotated[
-        Values, Option("--learning-rate", "--lr", help="[default: 2e-5,3e-5,5e-5]")
+        Values, Option("--learning-rate", help="[default: 2e-5,3e-5,5e-5]")
     ] = None
     batch_size: Annotated[Values, Option(help="[default: 2,4,8,16]")] = None
     epochs: Annotated[Values, Option(help="[default: 1,2,3,4]")] = None

@@ -17,52 +17,16 @@ from widener.cli.tasks import LabelOptions
 from widener.errors import UsageError
 from widener.formats.records.squad import questions
 from widener.options import Wrap
-from widener.training.options import MixedPrecision, Monitor, Recipe, Size, TrainOptions
+from widener.training.options import Monitor, Recipe, Size, TrainOptions
 
 _LOG_SECONDS = 60  # between lines of progress where there is no terminal for a bar
 
 Folder = Annotated[Path, Option("--output", "-o", help="The folder for the model.")]
 
 
-@dataclass
-class LoopOptions:
-    epochs: Annotated[
-        int | None, Option(help="[default: the recipe's; more for a small corpus]")
-    ] = None
-    learning_rate: Annotated[
-        float | None, Option("--learning-rate", "--lr", help="At its peak.")
-    ] = None
-    batch_size: Annotated[int | None, Option(help="Windows in a batch, for each process.")] = None
-    batch_pieces: Annotated[int | None, Option(help="Pieces in a batch, for each process.")] = None
-    accumulate: Annotated[int, Option(help="Batches whose gradients make one update.")] = 1
-    window: Annotated[int | None, Option(help="Pieces in the longest window.")] = None
-    seed: int = 0
-    mixed_precision: Annotated[MixedPrecision, Option(help="auto: where the hardware has it.")] = (
-        "auto"
-    )
-    device: Annotated[
-        Literal["cpu", "cuda", "mps"] | None, Option(help="[default: a GPU if there is one]")
-    ] = None
-    checkpoint_minutes: Annotated[float, Option(help="Time between checkpoints.")] = 5.0
-    resume: Annotated[bool, Option("--resume", help="Go on from the folder's checkpoint.")] = False
-    overwrite: Annotated[bool, Option("--overwrite", help="Replace the folder's model or run.")] = (
-        False
-    )
-    adapter: Annotated[
-        int | None, Option(metavar="RANK", help="Train low-rank adapters, not all weights.")
-    ] = None
-    layers: Annotated[int | None, Option(help="Keep only so many of the base's layers.")] = None
-    freeze_embeddings: Annotated[
-        bool, Option("--freeze-embeddings", help="Leave the word embeddings as they are.")
-    ] = False
-    freeze_layers: Annotated[
-        int | None, Option(help="Leave the embeddings and so many layers as they are.")
-    ] = None
-    threads: Annotated[int | None, Option(help="CPU cores to use. [default: all]")] = None
-
-    @property
-    def options(self) -> TrainOptions:
-        return TrainOptions(**asdict(self))
+class _Unchecked(TrainOptions):
+    def __post_init__(self) -> None:
+        """The flags are checked once they have joined the options of a run's file."""
 
 
 class _Shown(Monitor):
@@ -138,7 +102,7 @@ def train(
     ] = None,
     task: Literal["tag", "classify", "regress", "qa"] = "tag",
     tagger: TaggerOptions,
-    loop: LoopOptions,
+    loop: _Unchecked,
     source: InputOptions,
     fields: LabelOptions,
     context: Context,
@@ -162,7 +126,7 @@ def train(
         raise UsageError(f"{plans[0]} names the corpora of its run. Give it alone.")
     if not inputs and not tagger.unlabelled:
         raise UsageError("Name the files to train on.")
-    run: dict[str, Any] = read_plan(plans[0]) if plans else {"options": loop.options}
+    run: dict[str, Any] = read_plan(plans[0]) if plans else {"options": TrainOptions()}
     run |= typed({"base": base})
     run["options"] = replace(run["options"], **typed(asdict(loop)))
     if "base" not in run:
@@ -209,7 +173,7 @@ def pretrain(
         bool, Option("--whole-words", help="Mask all of a word's pieces together.")
     ] = False,
     next_sentence: Annotated[bool, Option(help="Predict next sentences, if the model can.")] = True,
-    loop: LoopOptions,
+    options: TrainOptions,
     source: InputOptions,
 ) -> None:
     """Adapt an encoder to unlabelled text, or make one from nothing."""
@@ -226,6 +190,6 @@ def pretrain(
             whole_words=whole_words,
             next_sentence=next_sentence,
             **asdict(source.segmenter),
-            options=loop.options,
+            options=options,
             monitor=monitor,
         )

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 
 from widener.errors import UsageError, check_at_least, check_choice
 
@@ -16,23 +16,23 @@ MixedPrecision = Literal["auto", "no", "bf16", "fp16", "int8"]
 class TrainOptions:
     """How to run the loop. None takes the recipe's value: see docs/training.md."""
 
-    epochs: int | None = None
-    learning_rate: float | None = None
-    batch_size: int | None = None  # windows for each process in one forward pass, or else
-    batch_pieces: int | None = None  # pieces
-    accumulate: int = 1
-    window: int | None = None
-    seed: int = 0
-    mixed_precision: MixedPrecision = "auto"
-    device: str | None = None
-    checkpoint_minutes: float = 5.0
-    resume: bool = False
-    overwrite: bool = False
-    adapter: int | None = None  # the rank of low-rank adapters, to train in place of all weights
-    layers: int | None = None  # how many of the base's to keep
-    freeze_embeddings: bool = False
-    freeze_layers: int | None = None  # how many of the lowest stay as they are, with the embeddings
-    threads: int | None = None
+    epochs: Annotated[int | None, "Passes over the data. [default: the recipe's]"] = None
+    learning_rate: Annotated[float | None, "The rate at its peak. [default: the recipe's]"] = None
+    batch_size: Annotated[int | None, "Windows in a batch, for each process."] = None
+    batch_pieces: Annotated[int | None, "Pieces in a batch, for each process."] = None
+    accumulate: Annotated[int, "Batches whose gradients make one update."] = 1
+    window: Annotated[int | None, "Pieces in the longest window."] = None
+    seed: Annotated[int, "The same seed gives the same weights."] = 0
+    mixed_precision: Annotated[MixedPrecision, "auto uses it where the hardware has it."] = "auto"
+    device: Annotated[str | None, "cpu, cuda or mps. [default: a GPU if there is one]"] = None
+    checkpoint_minutes: Annotated[float, "Time between checkpoints."] = 5.0
+    resume: Annotated[bool, "Go on from the folder's checkpoint."] = False
+    overwrite: Annotated[bool, "Replace the folder's model or run."] = False
+    adapter: Annotated[int | None, "Train adapters of this rank, not all weights."] = None
+    layers: Annotated[int | None, "Keep only so many of the base's layers."] = None
+    freeze_embeddings: Annotated[bool, "Leave the word embeddings as they are."] = False
+    freeze_layers: Annotated[int | None, "Leave the embeddings and so many layers alone."] = None
+    threads: Annotated[int | None, "CPU cores to use. [default: all]"] = None
 
     def __post_init__(self) -> None:
         for name in (

@@ -191,7 +191,7 @@ def _tag_columns(
                 warn(
                     f"{source.name}: tags are read from column {found[0] + 1}; "
                     f"column {found[1] + 1} "
-                    "has entity tags too. --tag-column chooses."
+                    "has entity tags too. Choose with --tag-column."
                 )
             return found[0], [] if wanted == "outside" else found[1:]
     if "chunks" in kinds:

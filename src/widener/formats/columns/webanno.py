@@ -120,6 +120,6 @@ def _labels(source: Source) -> _Feature | None:
         warn(
             f"{source.name}: labels are read from {quote(found[0].name)} in column "
             f"{found[0].column + 1}, and not from {quote([one.name for one in found[1:]])}. "
-            "--tag-column chooses."
+            "Choose with --tag-column."
         )
     return found[0]

@@ -1,13 +1,10 @@
 """The rows of a spreadsheet's CSV or TSV file."""
 
 import csv
-import importlib.util
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
 
 from widener.document import MAX_CHARACTERS
 from widener.errors import InputError, quote
@@ -17,16 +14,8 @@ from widener.formats.records.text_table import body, column_names, find_header
 
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
-
-@cache
-def _parser() -> Any:
-    """A copy of csv's core for us alone, as its limit on a cell's size holds for a whole module."""
-    spec = importlib.util.find_spec("_csv")
-    assert spec and spec.loader
-    module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    module.field_size_limit(2 * MAX_CHARACTERS)  # rows are measured as they are read
-    return module
+# csv has one limit for the whole process. Rows are measured here as they are read.
+csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_CHARACTERS))
 
 
 @dataclass
@@ -50,7 +39,7 @@ class Table:
             cells = [cell for row in rows for cell in row if '"' in cell]
             stray = [cell for cell in cells if not _QUOTED.fullmatch(cell)]
             quoted = bool(cells) and (not stray or len(set(map(len, rows))) > 1)
-        reader = _parser().reader(
+        reader = csv.reader(
             source.head,
             delimiter=delimiter,
             quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
@@ -97,13 +86,17 @@ class Table:
                 self.source.check_size(size, number)
                 yield line
 
-        quoting = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
-        reader = _parser().reader(lines(), delimiter=self.delimiter, quoting=quoting, strict=True)
+        reader = csv.reader(
+            lines(),
+            delimiter=self.delimiter,
+            quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
+            strict=True,
+        )
         try:
             for row in reader:
                 yield number, row
                 number, size = reader.line_num + 1, 0
-        except _parser().Error as error:
+        except csv.Error as error:
             raise self.source.error(
                 number, f'not valid CSV ({error}). Write a quotation mark as "" inside quotes.'
             ) from None

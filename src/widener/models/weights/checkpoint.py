@@ -165,5 +165,5 @@ class Checkpoint:
         if task and names and self.task != task:
             raise ModelError(
                 f"{self.name} has no {HEADS[task][1]} head (it is a {names[0]}). "
-                f"Choose a fine-tuned model, or make one: widener train --base {self.name}"
+                f"Choose a fine-tuned model, or make one: `widener train --base {self.name}`"
             )
