@@ -15,10 +15,11 @@ from statistics import mean
 import widener
 from benchmarks.common import heading
 from benchmarks.panel import LABELS, panel, raw
-from widener.case.finding import trimmed
+from widener.case.find import trimmed
 from widener.context.entities import decide
+from widener.pipeline import marks_of
 from widener.redaction import THRESHOLD
-from widener.redaction.plan import Plan, Policy
+from widener.redaction.policy import Policy
 from widener.rules import Rules
 
 THRESHOLDS = (None, 0.3, 0.1, 0.03, 0.01)
@@ -50,10 +51,14 @@ class Ours:
 
     def masked(self, threshold):
         """For each choice of labels, each document's masks."""
-        found = zip(map(trimmed, self.tagged(threshold)), self.patterns, strict=True)
-        documents = [replace(one, nested=patterns) for one, patterns in found]
-        plans = {name: Plan(documents, Policy(labels)) for name, labels in CHOICES.items()}
-        return {name: list(map(plan.masks, documents)) for name, plan in plans.items()}
+        documents = [
+            replace(one, entities=tuple(trimmed(one.entities, one.text)), nested=patterns)
+            for one, patterns in zip(self.tagged(threshold), self.patterns, strict=True)
+        ]
+        return {
+            name: [[m for m in own if m.stand_in] for own in marks_of(documents, Policy(labels))]
+            for name, labels in CHOICES.items()
+        }
 
 
 def presidio():

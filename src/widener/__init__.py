@@ -14,17 +14,17 @@ from widener.errors import (
 )
 
 if TYPE_CHECKING:
-    from widener.case.job import redact_files
-    from widener.case.summary import Redaction
     from widener.formats.corpus import read
     from widener.formats.records.labelled import LabelledText, read_labelled
     from widener.formats.records.squad import Question, read_questions
     from widener.models.export import export
     from widener.names.records import Mention, Name
     from widener.output import write
+    from widener.pipeline import redact_files
     from widener.redaction.masking import redact
     from widener.redaction.restoring import restore
     from widener.reports.index import Index, index
+    from widener.reports.summary import Redaction
     from widener.rules.rules import Rules
     from widener.scoring.scores import Scores, score
     from widener.tagger import Tagger
@@ -95,7 +95,7 @@ _HOMES = {
     "Monitor": "training.options",
     "Name": "names.records",
     "Question": "formats.records.squad",
-    "Redaction": "case.summary",
+    "Redaction": "reports.summary",
     "Rules": "rules.rules",
     "Scores": "scoring.scores",
     "Tagger": "tagger",
@@ -109,7 +109,7 @@ _HOMES = {
     "read_plan": "training.tag.plan",
     "read_questions": "formats.records.squad",
     "redact": "redaction.masking",
-    "redact_files": "case.job",
+    "redact_files": "pipeline",
     "restore": "redaction.restoring",
     "score": "scoring.scores",
     "train": "training.tag.api",

@@ -48,14 +48,14 @@ class UnreadWarning(WidenerWarning):
     """A file or attachment that could not be read, where the others were. Commands exit with 1."""
 
 
-_collected: ContextVar[list[str] | None] = ContextVar("warnings", default=None)
+_collected: ContextVar[list[WidenerWarning] | None] = ContextVar("warnings", default=None)
 
 
 def warn(message: str, category: type[WidenerWarning] = WidenerWarning) -> None:
     if (messages := _collected.get()) is None:
         warnings.warn(message, category, stacklevel=3)
     else:
-        messages.append(message)
+        messages.append(category(message))
 
 
 def warn_unread(message: str) -> None:
@@ -63,9 +63,9 @@ def warn_unread(message: str) -> None:
 
 
 @contextmanager
-def collecting_warnings() -> Iterator[list[str]]:
+def collecting_warnings() -> Iterator[list[WidenerWarning]]:
     """This thread's warnings, in place of showing them. `catch_warnings` takes every thread's."""
-    messages: list[str] = []
+    messages: list[WidenerWarning] = []
     token = _collected.set(messages)
     try:
         yield messages

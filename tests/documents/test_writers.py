@@ -1,4 +1,4 @@
-"""Each writer, given a plan that masks a few known names."""
+"""Each writer, given edits that mask a few known names."""
 
 import base64
 import datetime
@@ -6,6 +6,7 @@ import email
 import email.policy
 import io
 import re
+from types import SimpleNamespace
 
 import numpy as np
 import openpyxl
@@ -39,10 +40,11 @@ from tests.paperwork import (
     workbook,
     xlsx,
 )
-from widener.case import writers
+from widener.documents.edits import Edits
+from widener.documents.passages import CONTENT
 from widener.documents.pdf import ocr
 from widener.errors import InputError
-from widener.formats.registry import detect
+from widener.formats.kinds import attached_passages, kind_of, rewrite_attached
 
 NAMES = re.compile(
     r"(?P<EMAIL>\w+@quorix\.example)|(?P<DATE>1961-04-02)|(?P<LOC>Georgia)"
@@ -56,17 +58,18 @@ def find(text):
     return [(*match.span(), f"[{match.lastgroup}]") for match in NAMES.finditer(text)]
 
 
-def texts(file):
-    return writers.texts(detect(file).name, file, texts)
+def masked(name, data, read_as=None):
+    """The copy, and a line for each thing that was not read."""
+    kind = kind_of(source(name, data))
+    passages = kind.passages(source(name, read_as or data), attached_passages)
+    documents = [passage.document for passage in passages if passage.role in CONTENT]
 
+    def edits_of(name):
+        return ((one, find(one.text)) for one in documents if one.source == name)
 
-def write(file, plan):
-    return writers.write(detect(file).name, file, plan)
-
-
-def masked(name, data):
-    edited = [(document, find(document.text)) for document in texts(source(name, data))]
-    return write(source(name, data), writers.Plan(edited, find, write))
+    edits = Edits(edits_of, find, rewrite_attached)
+    copy = b"".join(kind.rewrite(source(name, data), edits))
+    return SimpleNamespace(data=copy, unread=list(map(str, edits.omissions)))
 
 
 def leaking_parts(data):
@@ -299,6 +302,5 @@ def test_a_scan_is_masked_with_the_extra():
 
 
 def test_edits_to_another_text_are_refused():
-    (document,) = texts(source("a.html", "Ilsa"))
     with pytest.raises(InputError, match="not the one that was tagged"):
-        write(source("a.html", "Dear Ilsa"), writers.Plan([(document, [])], find, write))
+        masked("a.html", "Dear Ilsa", read_as="Ilsa")

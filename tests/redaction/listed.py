@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from widener import Document, Entity, Tagger
+from widener import Document, Entity, Rules, Tagger
+from widener.documents.edits import apply
 from widener.tagger import as_document
 
 
@@ -19,14 +20,21 @@ def marked(text, **more):
     return Document(plain, entities=tuple(entities), **more)
 
 
+def masked_text(document, marks):
+    return apply(document.text, [(m.start, m.end, m.stand_in) for m in marks if m.stand_in])
+
+
 class Listed(Tagger):
     labels = ("LOC", "ORG", "PER")
+    rules = Rules()
 
     def __init__(self, *people):
         self.pattern = re.compile("|".join(people))
+        self.asked = []
 
     def tag_many(self, documents, *, progress=None, threshold=None):
         for document in map(as_document, documents):
+            self.asked.append(document.text)
             found = self.pattern.finditer(document.text)
             yield replace(
                 document, entities=tuple(Entity(*m.span(), "PER", m[0], 0.99) for m in found)

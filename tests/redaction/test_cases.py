@@ -19,7 +19,7 @@ def test_the_letters_can_be_published_and_restored(cli, tmp_path):
     result = cli("redact", CASES / "letters", "-o", out, "--key", key, "--keep", "Corwin Ashgrove")
     assert result.status == 0
     assert re.search(r"Masked \d+ spans in 3 files: PER \d+, ", result.err)
-    files = sorted(out.iterdir())
+    files = sorted(out.glob("*.txt"))
     assert [file.name for file in files][1:] == ["2_PER-2.txt", "3_court.txt"]
     first, second, third = letters = [file.read_text() for file in files]
     everything = " ".join([*letters, files[0].name]).lower()

@@ -10,15 +10,12 @@ import pytest
 
 from tests.helpers import jsonl, parsed
 from tests.paperwork import mail, workbook, xlsx
-from tests.redaction.listed import Listed, marked
+from tests.redaction.listed import Listed
 from widener import InputError, UsageError, WidenerError, WidenerWarning
-from widener.case import forms, reading_back
-from widener.case.copies import copy_of
-from widener.case.finding import Finder
-from widener.case.job import redact_files
-from widener.case.originals import Original
-from widener.files.options import ReadOptions
-from widener.redaction.plan import Plan, Policy
+from widener.case.folder import RECORD
+from widener.documents import text as plain_text
+from widener.documents.html import writer as html
+from widener.pipeline import redact_files
 
 TAGGER = Listed("Odo Varnick", "Ilsa Brenmark", "Renée Dalquist")
 
@@ -33,7 +30,7 @@ def run(*inputs, output="out", **options):
 
 
 def tree(folder):
-    files = (path for path in folder.rglob("*") if path.is_file())
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != RECORD)
     return {path.relative_to(folder).as_posix(): path.read_text() for path in files}
 
 
@@ -209,27 +206,20 @@ def test_no_output_replaces_an_input(file, tmp_path, monkeypatch, given, output)
 
 
 def test_a_copy_that_still_holds_a_name_is_never_written(file, tmp_path, monkeypatch):
-    monkeypatch.setattr(forms, "apply", lambda text, edits: text.replace("Odo Varnick", "[PER]"))
+    monkeypatch.setattr(
+        plain_text, "apply", lambda text, edits: text.replace("Odo Varnick", "[PER]")
+    )
     with pytest.raises(InputError, match="'Varnick' is still in the masked copy"):
         run(file("a.txt", "Odo Varnick left. Varnick came back."))
     assert os.listdir(tmp_path) == ["a.txt"]  # noqa: PTH208
 
 
-def test_a_full_name_is_looked_for_in_the_markup_too():
-    document = marked("{Odo Varnick} left.")
-    plan = Plan([document], Policy())
-    reading_back.check("a", [document], plan, ["[PER] left."], b'<p title="[PER]">')
-    with pytest.raises(InputError, match="still in"):
-        reading_back.check("a", [document], plan, ["[PER] left."], b'<p title="odo_varnick">')
-
-
-def test_a_copy_can_be_made_in_memory(tmp_path):
-    original = Original("varnick.csv", ReadOptions(), data=b"who,n\nOdo Varnick,1\n")
-    original.read()
-    original.documents = list(Finder(TAGGER).find(original.documents))
-    copy = copy_of(original, Plan(original.documents, Policy()))
-    assert (copy.name, copy.data) == ("PER.csv", b"who,n\n[PER],1\n")
-    assert not tree(tmp_path)
+def test_a_full_name_is_looked_for_in_the_markup_too(file, monkeypatch):
+    page = file("a.html", '<p id="odo_varnick">Odo Varnick left.')
+    assert run(page).written
+    monkeypatch.setattr(html, "_mask_element", lambda *_: [])
+    with pytest.raises(InputError, match="'Odo Varnick' is still in"):
+        run(page)
 
 
 def test_terms_and_a_file_of_kept_names(file, tmp_path):

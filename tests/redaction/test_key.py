@@ -4,13 +4,12 @@ import stat
 
 import pytest
 
-from tests.redaction.listed import Listed, marked
+from tests.redaction.listed import Listed
 from widener import InputError, UsageError, WidenerError, WidenerWarning
-from widener.case.job import redact_files
 from widener.case.restoring import restore_file
 from widener.files.atomic import sole_writer
+from widener.pipeline import redact_files
 from widener.redaction.key import Entry, Key
-from widener.redaction.plan import Plan, Policy
 from widener.redaction.restoring import restore
 
 
@@ -33,20 +32,6 @@ def test_a_later_run_knows_the_names_and_goes_on_with_the_numbers(file, key, tmp
     assert restore("[PER-13], [PER-12]", key) == "Ada Zed, Ilsa Brenmark"
     assert stat.S_IMODE(key.stat().st_mode) == 0o600
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.txt", "b.txt", "key.json"]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Mrs {Brenmark} and Mr {Brenmark} met {Brenmark}.",
-        "{Odo Varnick} and {Tea Varnick} met {Varnick} and {O. Varnick} at {Quorix Ltd|ORG}.",
-    ],
-)
-def test_a_run_repeated_gives_the_same_numbers(tmp_path, text):
-    document, key = marked(text), Key()
-    first = Plan([document], Policy(key=key)).masked(document)
-    key.save(tmp_path / "key")
-    assert Plan([document], Policy(key=Key.load(tmp_path / "key"))).masked(document) == first
 
 
 def test_the_key_is_refused_in_the_output(file, tmp_path):

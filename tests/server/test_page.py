@@ -183,7 +183,7 @@ def test_typed_text_is_safe_from_a_drop_and_a_bad_file_is_named(page):
     page.locator("#text").fill("typed")
     script = """() => {
         const transfer = new DataTransfer();
-        transfer.items.add(new File([new Uint8Array([77, 252, 108])], "bad.txt"));
+        transfer.items.add(new File([new Uint8Array([77, 0, 108])], "bad.txt"));
         transfer.items.add(new File([], "empty.txt"));
         transfer.items.add(new File(["<img src=x onerror=alert(1)> Paris"], "<b>.txt"));
         return transfer;

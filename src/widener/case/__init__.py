@@ -1,1 +1,1 @@
-"""A run, from the files that go in to those that come back masked."""
+"""The stored case, and its steps: read, find, resolve, decide, write and verify."""

@@ -3,15 +3,15 @@
 from contextlib import suppress
 from pathlib import Path
 
-from widener.case.streams import write_text
+from widener.case.output import write_text
 from widener.case.targets import Inputs
-from widener.documents.cells import csv_cells, json_cells
+from widener.documents.cells import json_cells
 from widener.documents.edits import apply
 from widener.errors import UsageError
 from widener.files.options import ReadOptions
 from widener.files.source import Source
 from widener.formats.corpus import Corpus
-from widener.formats.records.table import Table
+from widener.formats.kinds import csv_cells, whole_text
 from widener.formats.registry import detect
 from widener.redaction.key import Key
 from widener.redaction.restoring import Restorer
@@ -23,7 +23,7 @@ def restore_file(input: str, output: str, key: Path, encoding: str | None) -> No
     if corpus.folders:
         raise UsageError(f"{input} is a folder. Restore one file at a time.")
     if output != "-":
-        Inputs(corpus, [key]).check(target := Path(output), folder=False, key=None)
+        Inputs(corpus, [key]).protect(target := Path(output))
     for source in corpus.sources():
         write_text(_restored(source, Key.load(key)), source, target)
 
@@ -33,14 +33,13 @@ def _restored(source: Source, key: Key) -> str:
     kind = detect(source)
     if kind.binary:
         raise source.error(None, f"names go back into text, not {kind.name}. Save it as text.")
-    restorer, table = Restorer(key), Table.of(source)
-    text = "".join(line for _, line in source.lines())
+    restorer, text = Restorer(key), whole_text(source)
     cells = []
     if source.suffix in (".csv", ".tsv"):
-        cells = list(csv_cells(text, table.delimiter, table.quoted))
-    elif source.suffix in (".json", ".jsonl", ".ndjson") or kind.name == "jsonl":
+        cells = list(csv_cells(source, text))
+    elif kind.bare == "json":
         with suppress(ValueError, IndexError):  # then it only begins like JSON
-            cells = list(json_cells(text))
+            cells = list(json_cells(text, source.name))
     restored = ((cell, restorer.restore(cell.text)) for cell in cells)
     edits = [(cell.start, cell.end, cell.spell(new)) for cell, new in restored if new != cell.text]
     text = apply(text, edits) if cells else restorer.restore(text)

@@ -6,21 +6,16 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from widener.case.file_names import masked_name, split_name
-from widener.case.originals import Original
-from widener.errors import UsageError, WidenerError, warn
+from widener.errors import UsageError, WidenerError
 from widener.files.atomic import check_output
 from widener.formats.corpus import Corpus
-from widener.formats.records.brat import partner
-from widener.formats.registry import READERS
-from widener.redaction.plan import Plan
+from widener.formats.records.brat import partners
 
 
 def is_folder(output: str | os.PathLike[str]) -> bool:
-    path = Path(output)
-    if path.exists():
-        return path.is_dir()
-    return not path.suffix or os.fspath(output).endswith(("/", os.sep))
+    if os.path.exists(output):  # noqa: PTH110  # Path.exists raises if the name is too long
+        return Path(output).is_dir()
+    return not Path(output).suffix or os.fspath(output).endswith(("/", os.sep))
 
 
 class Inputs:
@@ -28,12 +23,7 @@ class Inputs:
 
     def __init__(self, corpus: Corpus, others: Iterable[Path]) -> None:
         self.files = [file for file in corpus.files if file]
-        pairs = [
-            partner(file, suffix)
-            for file in self.files
-            if file.name.removesuffix(".gz").endswith((".txt", ".ann"))
-            for suffix in (".txt", ".ann")
-        ]
+        pairs = [one for file in self.files for one in partners(file)]
         self._identities = set(map(_identity, [*self.files, *corpus.passed_over, *pairs, *others]))
         if None in corpus.files:
             with suppress(OSError, ValueError):  # a stream with no file behind it
@@ -41,33 +31,41 @@ class Inputs:
         self._identities.discard(None)
 
     def protect(self, target: Path) -> None:
-        if target.is_file() and _identity(target) in self._identities:
+        """Refuse a file to write that is one of these, or that cannot be written."""
+        if _identity(target) in self._identities and target.is_file():
             raise WidenerError(f"{target} is also the input. Choose another output.")
+        check_output(target)
 
-    def check(self, output: Path, folder: bool, key: Path | None) -> None:
-        """Refuse, before any work is done, an output that would do harm."""
-        place = output.resolve()
-        if key and any(one.is_relative_to(place) for one in _both_ends(key)):
-            raise UsageError(
-                f"The key {key} undoes the masking, so it cannot go with the output. "
-                f"Keep it outside {output}."
-            )
-        if not folder:
-            self.protect(output)
-            check_output(output)
-            return
-        if not output.exists():
-            check_output(output, folder=True)
+    def protect_folder(self, output: Path) -> None:
+        place = real(output)
         for file in self.files:
-            if any(one.is_relative_to(place) for one in _both_ends(file)):
+            if _lies_in(file, place):
                 raise WidenerError(
                     f"{output} holds the input {file}, which is not masked. Choose another output."
                 )
+        for folder, _, names in os.walk(output):
+            for path in (Path(folder, name) for name in names):
+                if _identity(path) in self._identities:
+                    raise WidenerError(f"{path} is also the input. Choose another output.")
 
 
-def _both_ends(path: Path) -> tuple[Path, Path]:
-    """Where a link lies, and where it leads."""
-    return path.absolute().parent.resolve() / path.name, path.resolve()
+def keep_apart(output: Path, private: Path | None, what: str) -> None:
+    if private and _lies_in(private, real(output)):
+        raise UsageError(
+            f"The {what} {private} undoes the masking, so it cannot go with the output. "
+            f"Keep it outside {output}."
+        )
+
+
+def real(path: Path) -> Path:
+    """As Path.resolve, which raises if a link leads to itself."""
+    return Path(os.path.realpath(path))
+
+
+def _lies_in(path: Path, place: Path) -> bool:
+    """Whether it does, or a link to it does."""
+    ends = (real(path.absolute().parent) / path.name, real(path))
+    return any(end.is_relative_to(place) for end in ends)
 
 
 def _identity(file: Path | int) -> tuple[int, int] | None:
@@ -75,44 +73,3 @@ def _identity(file: Path | int) -> tuple[int, int] | None:
         status = os.stat(file)  # noqa: PTH116
         return status.st_dev, status.st_ino
     return None
-
-
-class Mirror:
-    """Gives each input its place in the output folder, under masked names that never collide."""
-
-    def __init__(self, output: Path, corpus: Corpus, plan: Plan) -> None:
-        self._plan = plan
-        self._taken: dict[tuple[Path, str], int] = {}  # with the last number put after each
-        self._output = output
-        self._folders: dict[Path, Path] = {}
-        loose = any(not f or not set(f.parents) & set(corpus.folders) for f in corpus.files)
-        for root in corpus.folders:  # several inputs keep their own folders
-            alone = len(corpus.folders) == 1 and not loose
-            name = masked_name(root.resolve().name, plan)
-            self._folders[root] = output if alone else self._free(output, name, "")
-
-    def place(self, original: Original, masked: str) -> Path:
-        file, (stem, extension) = original.path, split_name(masked)
-        if file is None:
-            return self._free(self._output, stem, extension or READERS[original.kind].extensions[0])
-        target = self._free(self._folder(file.parent), stem, extension)
-        if target.name != file.name and target.exists():
-            warn(f"{target} is replaced. It may have been the copy of another file.")
-        return target
-
-    def _folder(self, folder: Path) -> Path:
-        if folder not in self._folders:
-            if not any(above in self._folders for above in folder.parents):
-                return self._output
-            name = masked_name(folder.name, self._plan)
-            self._folders[folder] = self._free(self._folder(folder.parent), name, "")
-        return self._folders[folder]
-
-    def _free(self, folder: Path, stem: str, extension: str) -> Path:
-        name = stem + extension
-        wanted = folder, name.casefold()
-        while (folder, name.casefold()) in self._taken:
-            self._taken[wanted] += 1
-            name = f"{stem}_{self._taken[wanted]}{extension}"
-        self._taken[folder, name.casefold()] = 1
-        return folder / name

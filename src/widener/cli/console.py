@@ -49,6 +49,24 @@ def progress_bar(title: str) -> Iterator[Update]:
         yield lambda done, total, note: bar.update(task, completed=done, total=total, note=note)
 
 
+@contextmanager
+def step_bars() -> Iterator[Callable[[str, float, float], None]]:
+    """A bar for each step of a case. It goes when its step is done, to make way for output."""
+    with ExitStack() as bar:
+        current, update = "", None
+
+        def show_step(step: str, done: float, total: float) -> None:
+            nonlocal current, update
+            if step != current or done >= total:
+                bar.close()
+                current, update = step, None
+            if done < total:
+                update = update or bar.enter_context(progress_bar(step))
+                update(done, total, "")
+
+        yield show_step
+
+
 def with_bar(
     work: Callable[..., Iterator[Result]],
     documents: Iterable[Any],

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from widener.document import Document
+from widener.errors import require
 from widener.files.options import Offsets, ReadOptions
 from widener.formats.corpus import Corpus
 from widener.formats.registry import InputFormat
@@ -18,6 +20,7 @@ from widener.segment import Lines, Segmenter
 from widener.tags import Scheme
 
 if TYPE_CHECKING:
+    from widener.case.asking import Runner
     from widener.rules import Rules
     from widener.tagger import Tagger, TagOptions
 
@@ -122,6 +125,29 @@ class RuleOptions:
         from widener.rules import Rules
 
         return Rules.from_options(self.patterns, self.terms, self.regex)
+
+
+@dataclass
+class CaseOptions:
+    case: Annotated[
+        Path | None,
+        Option(help="A private file that stores the work, so that the next run goes on from it."),
+    ] = None
+    ray: Annotated[bool, Option("--ray", help="Run the model on Ray.")] = False
+    ray_address: Annotated[
+        str | None, Option(help="The cluster to use. [default: a local one]")
+    ] = None
+
+    @property
+    def runner(self) -> "Runner":
+        from widener.case.asking import tag_here
+
+        if not (self.ray or self.ray_address):
+            return tag_here
+        require("ray", "ray", "--ray")
+        from widener.integrations.ray_shards import tag_on_ray
+
+        return partial(tag_on_ray, address=self.ray_address)
 
 
 @dataclass

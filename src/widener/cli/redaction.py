@@ -2,21 +2,20 @@
 
 import os
 from collections import Counter
-from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
-from widener.cli.console import progress_bar, say
-from widener.cli.options import InputOptions, Inputs, ModelOptions, RuleOptions, listed
+from widener.cli.console import say, step_bars
+from widener.cli.options import CaseOptions, InputOptions, Inputs, ModelOptions, RuleOptions, listed
 from widener.errors import plural
 from widener.files.atomic import check_output
 from widener.redaction import THRESHOLD
 
 if TYPE_CHECKING:
-    from widener.case.summary import Redaction
+    from widener.reports.summary import Redaction
 
 
 @dataclass
@@ -46,10 +45,14 @@ def redact(
     key: Annotated[
         Path | None, Option(help="A file that shares the numbers among files and later runs.")
     ] = None,
+    log: Annotated[
+        Path | None, Option(help="A .csv or .jsonl file that lists every mask, without its text.")
+    ] = None,
     threshold: Annotated[
         float, Option(min=0, max=1, help="Mask words that are likelier than this to be in a name.")
     ] = THRESHOLD,
     rules: MaskRules,
+    stored: CaseOptions,
     model: ModelOptions,
     source: InputOptions,
 ) -> None:
@@ -58,13 +61,12 @@ def redact(
     With -o FOLDER the same files come back, masked. Without -o, one text file gives text, and
     anything else JSON Lines. Input that has entities is masked by them, unless -m names a model.
     """
-    from widener.case.job import redact_files
+    from widener.pipeline import redact_files
 
     found = rules.rules()
-    if os.path.isfile(output):  # noqa: PTH113
-        check_output(Path(output), [Path(one.partition("=")[2]) for one in rules.terms or ()])
-    with ExitStack() as bar:
-        update = bar.enter_context(progress_bar("Reading"))
+    for file in filter(os.path.isfile, (output, log or "")):
+        check_output(Path(file), [Path(one.partition("=")[2]) for one in rules.terms or ()])
+    with step_bars() as progress:
         result = redact_files(
             *inputs,
             output=output,
@@ -72,16 +74,21 @@ def redact(
             keep=[Path(one) if os.path.isfile(one) else one for one in keep or ()],  # noqa: PTH113
             numbered=numbered,
             key=key,
+            case=stored.case,
+            log=log,
             patterns=found.patterns,
             terms=found.terms,
             expressions=found.expressions,
             threshold=threshold,
             tagger=model.options(source.segmenter),
             retag=bool(model.model),
-            progress=lambda done, total: update(done, total, "") if done < total else bar.close(),
+            runner=stored.runner,
+            progress=progress,
             **asdict(source.read_options),
         )
     _report(result)
+    if not result.complete:
+        raise Exit(1)
 
 
 def _report(result: "Redaction") -> None:
@@ -96,6 +103,8 @@ def _report(result: "Redaction") -> None:
             f"{fate}, in doubt: {doubt.text} ({doubt.label}{times}; {doubt.reason}) "
             f"at {doubt.place}: …{doubt.context}…"
         )
+    if result.removed:
+        say(f"Removed {plural(len(result.removed), 'file')} that an earlier run had written.")
     if result.kept:
         say("Kept: " + ", ".join(f"{name} ({n:,})" for name, n in result.kept.most_common()) + ".")
     counts = ", ".join(f"{label} {n:,}" for label, n in result.counts.most_common())

@@ -3,28 +3,91 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby, islice
+from typing import NamedTuple
+
+from widener.document import Document
+from widener.documents.edits import Edit, Edits, apply
+from widener.documents.passages import Column, Passage, Role
+from widener.documents.text import encoded
+from widener.files.source import Source
+
+TITLE_ROWS = 20  # how far down a header may be
 
 _QUOTED = r'"(?:[^"]++|"")*+"'
 _JSON = re.compile(r'(?P<string>"(?:[^"\\]++|\\.)*+")(?P<key>(?=\s*+:))?|[-\d][-+.\deE]*+|[\[\]{}]')
 _LONG_NUMBER = re.compile(r"\d{7,}")  # a phone, a card or an id, typed as a number
-_TITLE_ROWS = 20  # how far down a header may be
 
 
-@dataclass(frozen=True, slots=True)
-class Cell:
+class Cell(NamedTuple):
     start: int
     end: int
     text: str
     row: int  # the number of its row or record
-    field: str | None  # None for a heading: a column's name, or a key
+    role: Role
+    column: Column | None
     spell: Callable[[str], str]  # writes another text as this one was written
-    parent: int = 0  # where its JSON object starts
+    parent: int | None = None  # where its JSON object starts
 
 
-def csv_cells(text: str, delimiter: str, quoted: bool) -> Iterator[Cell]:
+class Header(NamedTuple):
+    table: str
+    row: int
+    headings: Sequence[str]
+
+    def over(self, row: int, number: int) -> tuple[Role, Column | None]:
+        """A cell's role and column. A title above the header is in no column."""
+        heading = self.headings[number - 1].strip() if number <= len(self.headings) else ""
+        column = Column(self.table, number, heading) if row >= self.row else None
+        return "heading" if row == self.row else "cell", column
+
+
+def header_index(rows: Iterable[Sequence[str]]) -> int:
+    """The first row that is as full as most are, and so lies below any title."""
+    filled = [sum(map(bool, row)) for row in islice(rows, TITLE_ROWS)]
+    counts = Counter(filter(None, filled))
+    usual = max(counts, key=lambda n: (counts[n], n), default=0)
+    return next((i for i, n in enumerate(filled) if n >= usual), 0)
+
+
+def passages(source: Source, cells: Iterable[Cell]) -> Iterator[Passage]:
+    """One for each cell, and one for each different key."""
+    keys = set()
+    for cell in cells:
+        if _is_key(cell):
+            if cell.text in keys:
+                continue
+            keys.add(cell.text)
+        source.check_size(len(cell.text), None)
+        document = Document(cell.text, f"{source.name}#{cell.row}", source=source.name)
+        yield Passage(document, cell.role, cell.column, cell.row)
+
+
+def rewritten(source: Source, text: str, cells: Iterable[Cell], edits: Edits) -> bytes:
+    take = edits.taker(source)
+    keys: dict[str, Sequence[Edit]] = {}
+    n_used: Counter[tuple[int | None, str]] = Counter()
+
+    def changes() -> Iterator[Edit]:
+        for cell in cells:
+            if _is_key(cell) and cell.text not in keys:
+                keys[cell.text] = take(cell.text)
+            if own := keys[cell.text] if _is_key(cell) else take(cell.text):
+                new = apply(cell.text, own)
+                if _is_key(cell):  # a parser keeps only one of equal keys
+                    n_used[cell.parent, new] += 1
+                    new += f" {n_used[cell.parent, new]}" * (n_used[cell.parent, new] > 1)
+                yield cell.start, cell.end, cell.spell(new)
+
+    return encoded(apply(text, changes()), source)
+
+
+def _is_key(cell: Cell) -> bool:
+    return cell.role == "heading" and cell.parent is not None
+
+
+def csv_cells(text: str, table: str, delimiter: str, quoted: bool) -> Iterator[Cell]:
     def in_quotes(value: str) -> str:
         return '"' + value.replace('"', '""') + '"'
 
@@ -42,56 +105,50 @@ def csv_cells(text: str, delimiter: str, quoted: bool) -> Iterator[Cell]:
     pattern = (
         rf"(?:(?P<quoted>{_QUOTED if quoted else '(?!)'})|(?P<bare>[^{delimiter}\r\n]*+)){end}"
     )
-    first = [[value(found) for _, found in row] for row in islice(rows(), _TITLE_ROWS)]
-    n_filled = Counter(sum(map(bool, row)) for row in first if any(row))
-    usual = max(n_filled, key=lambda n: (n_filled[n], n), default=0)
-    header_at = next((i for i, row in enumerate(first) if sum(map(bool, row)) >= usual), 0)
-    header = dict(enumerate(first[header_at]))
+    first = [[value(found) for _, found in row] for row in islice(rows(), TITLE_ROWS)]
+    header = Header(table, (at := header_index(first)) + 1, first[at])
     for row in rows():
-        for column, (number, found) in enumerate(row):
-            if value(found).strip():
-                group = "quoted" if found["quoted"] else "bare"
-                field = header.get(column, "") if number > header_at else ""
-                yield Cell(
-                    *found.span(group),
-                    value(found),
-                    number + 1,
-                    None if number == header_at else field.strip(),
-                    in_quotes if found["quoted"] else bare,
-                )
+        for column, (number, found) in enumerate(row, 1):
+            if (said := value(found)).strip():
+                group, spell = ("quoted", in_quotes) if found["quoted"] else ("bare", bare)
+                yield Cell(*found.span(group), said, number, *header.over(number, column), spell)
 
 
 def _with_rows(cells: Iterator[re.Match[str]]) -> Iterator[tuple[int, re.Match[str]]]:
-    row = 0
+    row = 1
     for found in cells:
         yield row, found
         row += found["end"][-1:] in ("\r", "\n")
 
 
-def json_cells(text: str) -> Iterator[Cell]:
+def json_cells(text: str, table: str) -> Iterator[Cell]:
     """The strings and long numbers of valid JSON or JSON Lines."""
     record = 0
     opened: list[int] = []
-    fields = [""]  # the last key at each depth
+    keys = [""]  # the last at each depth
+    columns: dict[tuple[str, ...], Column] = {}
     for found in _JSON.finditer(text):
         token = found[0]
         if token in ("]", "}"):
             opened.pop()
-            fields.pop()
+            keys.pop()
             continue
         in_list = len(opened) == 1 and text[opened[0]] == "["
         record += in_list or (not opened and token != "[")
         if token in ("[", "{"):
             opened.append(found.start())
-            fields.append(fields[-1])
+            keys.append("")
         elif found["string"] or _LONG_NUMBER.fullmatch(token):
-            value, is_key = str(json.loads(token)), found["key"] is not None
-            if is_key:
-                fields[-1] = value
+            value = str(json.loads(token))
+            role: Role = "cell"
+            if found["key"] is not None:
+                role, keys[-1], column = "heading", value, None
+            elif not (column := columns.get(path := tuple(filter(None, keys)))):
+                column = columns[path] = Column(table, len(columns) + 1, path[-1] if path else "")
             if value.strip():
-                field = None if is_key else fields[-1]
                 spell = _escaped if "\\u" in token else _unescaped
-                yield Cell(*found.span(), value, record, field, spell, opened[-1] if opened else 0)
+                parent = opened[-1] if opened else 0
+                yield Cell(*found.span(), value, record, role, column, spell, parent)
 
 
 def _escaped(value: str) -> str:

@@ -1,52 +1,61 @@
-"""What a writer is told, and what it gives back."""
+"""What a writer is told, and what it tells back."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from widener.document import Document
+from widener.documents.passages import storable
 from widener.documents.traced import Place, Traced
+from widener.errors import InputError
 from widener.files.source import Source
 
 Edit = tuple[int, int, str]  # a start, an end and the stand-in; a text's are sorted and disjoint
-Attached = Callable[[Source], Iterator[Document]]  # gives the texts of a file of any kind
+Edited = tuple[Document, Sequence[Edit]]
 
 
-@dataclass(frozen=True)
-class Written:
-    data: bytes
-    unread: list[str] = field(default_factory=list)  # a line for each, naming its file
+class Omission(NamedTuple):
+    """Something that could not be read, and was left out or kept as it was."""
+
+    place: str
+    what: str  # in words of our own, so that the log may hold it
+    cause: str = ""  # an error's message, which may quote the file
+    lost: bool = False  # whether it is a whole input: a file, a message, an attachment or a page
+
+    @classmethod
+    def of(cls, noun: str, place: str, error: InputError) -> "Omission":
+        cause = f"{str(error).removesuffix('.')}. The {noun} is left out."
+        return cls(place, f"the {noun} cannot be masked, so it is left out", cause, True)
+
+    def __str__(self) -> str:
+        return self.cause or f"{self.place}: {self.what}"
 
 
-class Plan:
+@dataclass
+class Edits:
     """The edits to one file and its attachments."""
 
-    def __init__(
-        self,
-        edited: Iterable[tuple[Document, Sequence[Edit]]],
-        find: Callable[[str], Sequence[Edit]],
-        write: Callable[[Source, "Plan"], Written],
-    ) -> None:
-        """`find` gives the edits to a loose string, such as a link's target.
+    of: Callable[[str], Iterator[Edited]]  # those of a source's own content, as it was read
+    find: Callable[[str], Sequence[Edit]]  # those of a loose string, such as a link's target
+    rewrite: Callable[[Source, "Edits"], Iterable[bytes]]  # masks an attachment of any kind
+    omissions: list[Omission] = field(default_factory=list)
 
-        `write` masks an attachment of any kind, or raises InputError.
-        """
-        self.find, self.write = find, write
-        self._edited = defaultdict(list)
-        for document, edits in edited:
-            self._edited[document.source].append((document, edits))
+    def taker(self, source: Source) -> Callable[[str], Sequence[Edit]]:
+        """Gives the edits to each passage in turn, once it sees that the text is the same."""
+        own = self.of(source.name)
 
-    def of(self, source: Source) -> list[tuple[Document, Sequence[Edit]]]:
-        """A file's own documents in the order that they were read, each with its edits."""
-        return self._edited[source.name]
+        def take(text: str) -> Sequence[Edit]:
+            document, edits = next(own, (None, ()))
+            if document is None or document.text != storable(text):
+                raise source.error(None, "its text is not the one that was tagged. Run this again.")
+            return edits
 
-    def edits(self, source: Source, text: str, index: int = 0) -> Sequence[Edit]:
-        """Those of one of a file's documents, which must have the text that was read just now."""
-        own = self.of(source)
-        if index >= len(own) or own[index][0].text != text:
-            raise source.error(None, "its text is not the one that was tagged. Run this again.")
-        return own[index][1]
+        return take
+
+    def omit(self, place: str, what: str, *, lost: bool = False) -> None:
+        self.omissions.append(Omission(place, what, lost=lost))
 
     def mask(self, text: str) -> str:
         return apply(text, self.find(text)) if text.strip() else text

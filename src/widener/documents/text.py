@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from widener.align import layers
 from widener.document import Document
+from widener.documents.edits import Edits, apply
+from widener.documents.passages import Attached, Passage
 from widener.files.source import Source
 from widener.segment import LINE_BREAK, between
 
@@ -17,6 +19,20 @@ def read_text(source: Source) -> Iterator[Document]:
     for number, line in source.lines():
         if line.strip():
             yield Document(line.rstrip("\r\n"), f"{name}#{number}", source=name, line=number)
+
+
+def passages(source: Source, attached: Attached) -> Iterator[Passage]:
+    yield Passage(Document(source.text(), source.name, source=source.name))
+
+
+def rewrite(source: Source, edits: Edits) -> Iterator[bytes]:
+    text = source.text()
+    yield encoded(apply(text, edits.taker(source)(text)), source)
+
+
+def encoded(text: str, source: Source) -> bytes:
+    """In the encoding of a source that has been read."""
+    return ("\ufeff" * source.has_bom + text).encode(source.encoding, "replace")
 
 
 def line_documents(source: Source, document: Document) -> Iterator[Document]:

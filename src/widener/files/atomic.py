@@ -27,6 +27,8 @@ def check_output(
         return
     if not path.absolute().parent.is_dir():
         raise WidenerError(f"{path}: the folder {path.parent} does not exist. Create it first.")
+    if os.path.isfile(path) or not os.path.exists(path):  # noqa: PTH110, PTH113
+        check_writable(path)
     if not path.exists():
         return
     if any(one and os.path.exists(one) and path.samefile(one) for one in inputs):  # noqa: PTH110
@@ -35,6 +37,21 @@ def check_output(
         raise WidenerError(f"{path} is in use. Give a new or empty folder.")
     if path.is_dir() and not folder:
         raise WidenerError(f"{path} is a folder. Give a file's name.")
+
+
+def check_writable(path: Path) -> None:
+    """Try the folder that a path is or lies in, before there is any work to lose."""
+    try:
+        with suppress(FileNotFoundError):
+            path.stat()  # a link may lead to itself, or a name be too long
+        real = Path(os.path.realpath(path))
+        tempfile.TemporaryFile(dir=real if real.is_dir() else real.parent).close()
+    except OSError as error:
+        raise _unwritable(path, error) from None
+
+
+def _unwritable(path: Path, error: OSError) -> WidenerError:
+    return WidenerError(f"{path}: cannot be written ({error.strerror}). Choose another output.")
 
 
 @contextmanager
@@ -52,12 +69,23 @@ def sole_writer(folder: Path, lock: str = ".lock", job: str = "run") -> Iterator
 
 
 @contextmanager
+def passing_lock(folder: Path, lock: str) -> Iterator[None]:
+    """As `sole_writer`, in a folder of the user's, where no lock should stay behind."""
+    with sole_writer(folder, lock):
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                (folder / lock).unlink()
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A name to write under, which becomes `path` if all goes well."""
     if path.exists() and not path.is_file() and not path.is_dir():  # a pipe or a device
         yield path
         return
-    path = path.resolve()
+    path = Path(os.path.realpath(path))
     work = path.parent / ".widener-"
     try:
         clear_stale(path.parent)
@@ -74,9 +102,7 @@ def replacing(path: Path) -> Iterator[Path]:
             partial.replace(path)
     except OSError as error:
         if str(error.filename or work).startswith(str(work)) or error.filename == str(path):
-            raise WidenerError(
-                f"{path}: cannot be written ({error.strerror}). Choose another output."
-            ) from None
+            raise _unwritable(path, error) from None
         raise
 
 

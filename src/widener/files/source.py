@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO, Self
+from typing import IO, Any, BinaryIO, Self
 
 from widener.document import MAX_CHARACTERS
 from widener.errors import InputError, first_line, warn
@@ -57,10 +57,12 @@ class Source:
         options: ReadOptions,
         *,
         name: str | None = None,
-        data: bytes | None = None,
+        data: bytes | IO[bytes] | None = None,
+        depth: int = 0,  # of attachments inside attachments
     ) -> None:
         """With no `path`, it reads `data`, or else standard input."""
         self.path, self.options, self._data = path, options, data
+        self.depth = depth
         self.name = name or ("stdin" if path is None else path_name(path))
         self.has_bom = False  # brat offsets and redaction need to know
         self.n_read = 0  # characters
@@ -75,7 +77,11 @@ class Source:
     def inside(self, name: str, data: bytes, encoding: str | None = None) -> "Source":
         """A file that this one holds."""
         options = replace(self.options, format=None, encoding=encoding)
-        return Source(None, options, name=name, data=data)
+        return Source(None, options, name=name, data=data, depth=self.depth + 1)
+
+    def again(self) -> "Source":
+        """The same file or bytes, to be read from the start."""
+        return Source(self.path, self.options, name=self.name, data=self._data, depth=self.depth)
 
     @property
     def suffix(self) -> str:
@@ -195,8 +201,10 @@ class Source:
         raw: Any
         if self.path:
             raw = self._open.enter_context(self.path.open("rb"))
+        elif isinstance(self._data, bytes):
+            raw = io.BytesIO(self._data)
         else:
-            raw = sys.stdin.buffer if self._data is None else io.BytesIO(self._data)
+            raw = self._data or sys.stdin.buffer
         return gzip.GzipFile(fileobj=raw) if self.name.lower().endswith(".gz") else raw
 
     @cached_property

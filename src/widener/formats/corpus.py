@@ -1,7 +1,7 @@
 """`read`: paths to files, each file to its format's reader."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -17,8 +17,6 @@ from widener.formats.folders import listing
 from widener.formats.records import doccano
 from widener.formats.registry import READERS, InputFormat, by_extension, detect, is_unread
 from widener.segment import Lines
-
-_MAX_DEPTH = 10  # of attachments inside attachments
 
 
 def read(
@@ -44,9 +42,15 @@ def read(
 
 
 class Corpus:
-    def __init__(self, paths: Sequence[str | os.PathLike[str]], options: ReadOptions) -> None:
+    def __init__(
+        self,
+        paths: Sequence[str | os.PathLike[str]],
+        options: ReadOptions,
+        but: Collection[Path] = (),
+    ) -> None:
+        """`but` has the real paths of files that are no input, though a folder holds them."""
         check_choice("--from", options.format or "text", READERS)
-        self.options = options
+        self.given, self.options, self._but = paths, options, but
         self.files: list[Path | None] = []  # None is standard input
         self.passed_over: list[Path] = []  # pictures and the like, in folders
         self.folders: list[Path] = []
@@ -58,10 +62,10 @@ class Corpus:
             self._add(None if path == "-" else Path(path))
 
     def _add(self, path: Path | None) -> None:
-        if path and not path.exists():
+        if path and not os.path.exists(path):  # noqa: PTH110  # Path.exists raises if the name is too long
             raise InputError(f"{path}: no such file or folder. Check the path.")
         if path and path.is_dir():
-            files, passed_over = listing(path)
+            files, passed_over = listing(path, self._but)
             self.files += files
             self.passed_over += passed_over
             self.folders.append(path)
@@ -158,11 +162,11 @@ def _documents(found: Iterator[Document | InputError], findings: Findings) -> It
 def items(source: Source, findings: Findings | None = None) -> Iterator[Document | InputError]:
     """A file's documents, with an error in place of each part that is bad by itself."""
     findings = findings or Findings()
-    yield from _items(source, findings, depth=0)
+    yield from _items(source, findings)
     findings.report()
 
 
-def _items(source: Source, findings: Findings, depth: int) -> Iterator[Document | InputError]:
+def _items(source: Source, findings: Findings) -> Iterator[Document | InputError]:
     found = detect(source)
     assert found.read
     findings.facts.setdefault("format", found.name)
@@ -172,20 +176,18 @@ def _items(source: Source, findings: Findings, depth: int) -> Iterator[Document 
         elif isinstance(item, Document | InputError):
             yield item
         elif isinstance(item, Source):
-            yield from _attached(item, findings, depth + 1)
-        elif not (depth and isinstance(item, Facts)):
+            yield from _attached(item, findings)
+        elif not (source.depth and isinstance(item, Facts)):
             findings.add(item)
 
 
-def _attached(source: Source, findings: Findings, depth: int) -> Iterator[Document | InputError]:
+def _attached(source: Source, findings: Findings) -> Iterator[Document | InputError]:
     if is_unread(source.suffix):
         findings.add(Note("attachments passed over, as they are not text", source.name))
-    elif depth > _MAX_DEPTH:
-        yield source.error(None, f"attached deeper than the limit of {_MAX_DEPTH}. Save it apart.")
     else:
         try:
             with source:
-                yield from _items(source, findings, depth)
+                yield from _items(source, findings)
         except InputError as error:
             yield error
 

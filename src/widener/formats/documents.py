@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 from importlib import import_module
+from typing import Any
 
-from widener.files.findings import Item
 from widener.files.source import Source
 from widener.formats.format import Format
 
@@ -14,11 +14,11 @@ _HEADERS = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*")
 _MAILED = re.compile(rb"^(?:mime-version|message-id|received|return-path):", re.I | re.M)
 
 
-def _reader(module: str, name: str) -> Callable[[Source], Iterator[Item]]:
-    def read(source: Source) -> Iterator[Item]:  # only now is the format's library imported
-        yield from getattr(import_module(f"widener.{module}"), name)(source)
+def lazily(module: str, name: str) -> Callable[..., Iterator[Any]]:
+    def run(*arguments: object) -> Iterator[Any]:  # only now is the format's library imported
+        yield from getattr(import_module(f"widener.{module}"), name)(*arguments)
 
-    return read
+    return run
 
 
 def _opens(pattern: re.Pattern[bytes]) -> Callable[[Source], bool]:
@@ -51,42 +51,48 @@ FORMATS = (
         "pdf",
         (".pdf",),
         recognise=_is_pdf,
-        read=_reader("documents.pdf.reader", "read_pdf"),
+        read=lazily("documents.pdf.reader", "read_pdf"),
         binary=True,
+        kind="pdf",
     ),
     Format(
         "docx",
         (".docx", ".docm", ".dotx"),
         recognise=_holds("word/document.xml"),
-        read=_reader("documents.office.docx", "read_docx"),
+        read=lazily("documents.office.docx", "read_docx"),
         binary=True,
+        kind="docx",
     ),
     Format(
         "xlsx",
         (".xlsx", ".xlsm"),
         recognise=_holds("xl/workbook.xml"),
-        read=_reader("formats.records.workbook", "read_xlsx"),
+        read=lazily("formats.records.workbook", "read_xlsx"),
         binary=True,
+        kind="xlsx",
     ),
     Format(
         "html",
         (".html", ".htm", ".xhtml"),
         recognise=_opens(_HTML),
-        read=_reader("documents.html.reader", "read_html"),
+        read=lazily("documents.html.reader", "read_html"),
         binary=True,
+        kind="html",
     ),
     Format(
         "mbox",
         (".mbox",),
         recognise=_opens(_MBOX),
-        read=_reader("documents.mail.reader", "read_mbox"),
+        read=lazily("documents.mail.reader", "read_mbox"),
         binary=True,
+        kind="mbox",
     ),
     Format(
         "eml",
         (".eml",),
         recognise=_is_mail,
-        read=_reader("documents.mail.reader", "read_eml"),
+        read=lazily("documents.mail.reader", "read_eml"),
         binary=True,
+        kind="eml",
     ),
 )

@@ -1,7 +1,7 @@
 """The files that a path stands for."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from widener.errors import InputError, warn, warn_unread
@@ -14,7 +14,7 @@ JOB_FILE = ".widener-job.json"  # marks a folder of shards
 _LITTER = (".", "~$", "desktop.ini")  # hidden files; ~$ is the lock of a file open in Office
 
 
-def listing(root: Path) -> tuple[list[Path], list[Path]]:
+def listing(root: Path, but: Collection[Path] = ()) -> tuple[list[Path], list[Path]]:
     """A folder's files to read, in order of name, and those that hold no text."""
     if (root / JOB_FILE).is_file():
         if not from_json((root / JOB_FILE).read_text("utf-8"))["finished"]:
@@ -22,7 +22,10 @@ def listing(root: Path) -> tuple[list[Path], list[Path]]:
         return sorted(root.glob("shard-*")), []
     files: list[Path] = []
     passed_over: list[Path] = []
+    names = {path.name for path in but}
     for file in _walk(root):
+        if file.name in names and Path(os.path.realpath(file)) in but:
+            continue
         # A pipe would wait for ever. A broken link is read, so that it is named.
         if is_unread(file.suffix.lower()) or (file.exists() and not file.is_file()):
             passed_over.append(file)

@@ -22,3 +22,5 @@ class Format:
     target: Literal["file", "folder"] = "file"
     encoding: str = "utf-8"  # of a text file that it writes
     extra: tuple[str, str] | None = None  # a module that writing needs, and the extra that has it
+    kind: str = "records"  # how it is masked: see kinds.py
+    bare: str = "text"  # the kind of a text file of this format that has no annotations

@@ -52,6 +52,7 @@ FORMATS = (
         brat.write_brat,
         holds=("nested",),
         target="folder",
+        kind="brat",
     ),
     Format(
         "jsonl",
@@ -60,8 +61,9 @@ FORMATS = (
         dialects.read_json,
         jsonl.write_jsonl,
         holds=("nested", "partial"),
+        bare="json",
     ),
-    Format("json", (".json",), read=dialects.read_json),
+    Format("json", (".json",), read=dialects.read_json, bare="json"),
     Format("doccano", read=dialects.read_json, write=doccano.write_doccano, holds=("nested",)),
     Format(
         "prodigy",
@@ -89,6 +91,7 @@ FORMATS = (
         takes=("fields",),
         holds=("nested", "partial"),
         loose=True,
+        bare="csv",
         encoding="utf-8-sig",  # without the mark, Excel reads it in a legacy encoding
     ),
     Format(
@@ -100,7 +103,7 @@ FORMATS = (
         takes=("scheme", "segmenter"),
         loose=True,
     ),
-    Format("text", (".txt",), read=text.read_text, loose=True),
+    Format("text", (".txt",), read=text.read_text, loose=True, kind="text"),
 )
 READERS = {one.name: one for one in FORMATS if one.read}
 
@@ -109,6 +112,7 @@ if TYPE_CHECKING:
 else:
     InputFormat = Literal[tuple(READERS)]
 
+_MAX_DEPTH = 10  # of attachments inside attachments
 _NOT_TEXT = re.compile(
     r"\.(doc|odt|rtf|xls|ods|pptx?|msg|png|jpe?g|gif|tiff?|bmp|webp|heic|ico|mp[34]|wav|mov"
     r"|zip|tar|tgz|7z|rar|db|bin|exe|p7s|conf)"
@@ -126,6 +130,8 @@ def is_unread(suffix: str) -> bool:
 
 def detect(source: Source) -> Format:
     options, named = source.options, by_extension(source.suffix)
+    if source.depth > _MAX_DEPTH:
+        raise source.error(None, f"attached deeper than the limit of {_MAX_DEPTH}. Save it apart.")
     if options.format:
         check_choice("--from", options.format, READERS)
         return READERS[options.format]

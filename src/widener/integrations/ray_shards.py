@@ -1,4 +1,4 @@
-"""The runner behind `tag --ray`. Only the driver uses files, so a cluster needs no shared disk."""
+"""The runner behind `--ray`. Only the driver uses files, so a cluster needs no shared disk."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -27,16 +27,22 @@ class _Task(NamedTuple):
 
 
 def tag_on_ray(
-    shards: Iterator[Shard], options: TagOptions, progress: Progress, address: str | None = None
+    shards: Iterator[Shard],
+    options: TagOptions,
+    progress: Progress,
+    address: str | None = None,
+    *,
+    threshold: float | None = None,
 ) -> Iterator[Shard]:
-    if not address and options.device == "cpu":
-        Tagger.of(options)  # a slip in the options shows at once, and in one line
     errors: list[Exception] = []
     tasks = _tasks(until_error(shards, errors))
     parts: dict[int, dict[int, list[Document]]] = defaultdict(dict)
     if first := list(islice(tasks, 1)):  # a job that is done starts no Ray
+        options = options.portable()
+        if not address and options.device == "cpu":
+            Tagger.of(options)  # a slip in the options shows at once, and in one line
         with connected(address) as ray:
-            for task, tagged in _results(ray, chain(first, tasks), options):
+            for task, tagged in _results(ray, chain(first, tasks), options, threshold):
                 progress(sum(len(document.text) for document in tagged))
                 parts[task.shard][task.part] = tagged
                 if len(parts[task.shard]) == task.n_parts:
@@ -56,7 +62,7 @@ def _tasks(shards: Iterator[Shard]) -> Iterator[_Task]:
 
 
 def _results(
-    ray: Any, tasks: Iterator[_Task], options: TagOptions
+    ray: Any, tasks: Iterator[_Task], options: TagOptions, threshold: float | None
 ) -> Iterator[tuple[_Task, list[Document]]]:
     on_gpu, threads = options.device.startswith("cuda"), options.threads or 1
     resources = ray.cluster_resources()
@@ -72,7 +78,7 @@ def _results(
     running: dict[Any, tuple[_Task, int]] = {}
 
     def submit(task: _Task, attempt: int) -> None:
-        running[remote.remote([shared], task.documents)] = task, attempt
+        running[remote.remote([shared], task.documents, threshold)] = task, attempt
 
     while True:
         for task in islice(tasks, 2 * n_workers - len(running)):
@@ -94,9 +100,9 @@ def _results(
             submit(task, attempt + 1)
 
 
-def _tag(options: list[Any], documents: list[Document]) -> list[Document]:
+def _tag(options: list[Any], documents: list[Document], threshold: float | None) -> list[Document]:
     """`options` is a reference, in a list so that Ray does not fetch it for every task."""
-    return list(_tagger(*options).tag_many(documents))
+    return list(_tagger(*options).tag_many(documents, threshold=threshold))
 
 
 @lru_cache(maxsize=1)  # a worker keeps its model from task to task

@@ -1,11 +1,13 @@
 """Groups of mentions made into an index's entries, each with a name and a label."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from widener.document import Document, Entity
+from widener.labels import ORGANISATION, PERSON
 from widener.names.definitions import as_term, uses
-from widener.names.grouping import defined_terms, kinds
+from widener.names.grouping import Grouper, defined_terms, kinds
 from widener.names.people import parse_person, title_before
 from widener.names.records import Mention, Name
 from widener.names.things import parse_thing
@@ -20,7 +22,7 @@ class Member(NamedTuple):
     found_by: str | None
 
 
-def members_of(document: Document, number: int) -> list[Member]:
+def _members(document: Document, number: int) -> list[Member]:
     text, entities = document.text, document.entities or ()
     own_kinds, terms = kinds(document), defined_terms(document)
     aliases = {term.lower() for term in terms} - {as_term(entities[i]) for i, _ in terms.values()}
@@ -41,16 +43,15 @@ def members_of(document: Document, number: int) -> list[Member]:
     return sorted(members, key=lambda one: one.mention.start)
 
 
-def names_of(
-    members: list[list[Member]], groups: list[list[int]], undecided: set[int]
-) -> list[Name]:
-    """`members` and `groups` have a list for each document."""
-    grouped = defaultdict(list)
-    for own_members, own_groups in zip(members, groups, strict=True):
-        for member in own_members:
-            grouped[own_groups[member.entity]].append(member)
+def names_of(documents: Iterable[Document]) -> list[Name]:
+    grouper, grouped = Grouper(), defaultdict(list)
+    added = [(grouper.add(one), _members(one, number)) for number, one in enumerate(documents)]
+    groups = grouper.groups()
+    for numbers, members in added:
+        for member in members:
+            grouped[groups[numbers[member.entity]]].append(member)
     _overrule_model(grouped)
-    return [_name(own, group in undecided) for group, own in grouped.items()]
+    return [_name(own, group in grouper.undecided) for group, own in grouped.items()]
 
 
 def _overrule_model(grouped: dict[int, list[Member]]) -> None:
@@ -63,7 +64,7 @@ def _overrule_model(grouped: dict[int, list[Member]]) -> None:
         for text in {one.mention.text for one in members}:
             holders[members[0].kind, without_possessive(text).lower()].add(group)
     for group, members in list(grouped.items()):
-        other = {"PER": "ORG", "ORG": "PER"}.get(members[0].kind)
+        other = {PERSON: ORGANISATION, ORGANISATION: PERSON}.get(members[0].kind)
         if not other or any(one.found_by != "model" for one in members):
             continue
         spellings = {without_possessive(one.mention.text) for one in _proper(members)}
@@ -89,7 +90,7 @@ def _name(members: list[Member], ambiguous: bool) -> Name:
 
 def _shown(text: str, entity: Entity, kind: str) -> str:
     written = spelling(text[entity.start : entity.end])
-    if kind == "PER" and not parse_person(written).given:
+    if kind == PERSON and not parse_person(written).given:
         return f"{title_before(text, entity.start)[0]} {written}".lstrip()
     return written
 
@@ -99,8 +100,8 @@ def _best(counts: Counter[str], kind: str) -> str:
 
     def merit(text: str) -> tuple[object, ...]:
         cased = not (text.isupper() or text.islower())
-        if kind != "PER":
-            thing = parse_thing(text, kind == "ORG")
+        if kind != PERSON:
+            thing = parse_thing(text, kind == ORGANISATION)
             return len(thing.words), bool(thing.legal_form), cased, counts[text]
         person = parse_person(text)
         n_whole = sum(len(word) > 1 for word in (*person.given, person.surname))

@@ -2,26 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from functools import lru_cache
 from typing import Any
 
 from widener.document import Document, Entity
+from widener.labels import ORGANISATION, PERSON, grouping_of, kind_of
 from widener.names.definitions import Terms, as_term, definitions
 from widener.names.people import parse_person, title_before
 from widener.names.person_links import link_people
 from widener.names.things import link_things, parse_thing
-from widener.names.values import VALUE_LABELS, plain_value
-
-_KINDS = dict.fromkeys(["PER", "PERS", "PERSON", "PERSON NAME", "NAME"], "PER")
-_KINDS |= dict.fromkeys(["ORG", "ORGANIZATION", "ORGANISATION", "COMPANY", "CORPORATION"], "ORG")
+from widener.names.values import plain_value
 
 Form = tuple[str, Any]  # a kind, and a Person, a Thing or a value
-
-
-@lru_cache
-def kind_of(label: str) -> str:
-    """PER for any label of people, ORG for any of organisations, and else the label."""
-    return _KINDS.get(label.upper(), label)
 
 
 def kinds(document: Document) -> list[str]:
@@ -40,7 +31,9 @@ def defined_terms(document: Document) -> Terms:
     entities, own = document.entities or (), kinds(document)
     order = sorted(range(len(entities)), key=lambda i: entities[i].start)
     found = definitions(
-        document.text, [entities[i] for i in order], [own[i] in ("PER", "ORG") for i in order]
+        document.text,
+        [entities[i] for i in order],
+        [own[i] in (PERSON, ORGANISATION) for i in order],
     )
     return {term: (order[i], span) for term, (i, span) in found.items()}
 
@@ -50,10 +43,10 @@ class Grouper:
 
     def __init__(self) -> None:
         self._numbers: dict[Form, int] = {}  # of the names as each document leaves them
-        self._documents: list[list[int]] = []
         self.undecided: set[int] = set()  # after `groups`, those that several names would fit
 
-    def add(self, document: Document) -> None:
+    def add(self, document: Document) -> list[int]:
+        """A number for each entity, under which `groups` will have its group."""
         entities = document.entities or ()
         forms = [
             _form(document.text, entity, kind)
@@ -67,12 +60,10 @@ class Grouper:
             ]
         links = _link(dict.fromkeys(forms), nearby=True)
         numbers = self._numbers
-        self._documents.append(
-            [numbers.setdefault(links[form] or form, len(numbers)) for form in forms]
-        )
+        return [numbers.setdefault(links[form] or form, len(numbers)) for form in forms]
 
-    def groups(self) -> list[list[int]]:
-        """For each document, each entity's group, numbered from 0 by first appearance."""
+    def groups(self) -> list[int]:
+        """The group for each number that `add` gave, counted from 0 by first appearance."""
         links = _link(self._numbers, nearby=False)
         numbers: dict[tuple[Form, bool], int] = {}
         groups = [
@@ -80,31 +71,32 @@ class Grouper:
             for form in self._numbers
         ]
         self.undecided = {number for (_, undecided), number in numbers.items() if undecided}
-        return [[groups[number] for number in document] for document in self._documents]
+        return groups
 
 
 def group(documents: Iterable[Document]) -> list[list[int]]:
+    """For each document, each entity's group."""
     grouper = Grouper()
-    for document in documents:
-        grouper.add(document)
-    return grouper.groups()
+    added = list(map(grouper.add, documents))
+    groups = grouper.groups()
+    return [[groups[number] for number in numbers] for numbers in added]
 
 
 def _form(text: str, entity: Entity, kind: str) -> Form:
     written = text[entity.start : entity.end]
-    if kind == "PER":
+    if kind == PERSON:
         title, gender = title_before(text, entity.start)
         person = parse_person(f"{title} {written}" if title and "," not in written else written)
         return kind, person._replace(gender=gender) if gender and not person.gender else person
-    if kind in VALUE_LABELS:
+    if grouping_of(kind) == "values":
         return kind, plain_value(written, kind)
-    return kind, parse_thing(written, kind == "ORG")
+    return kind, parse_thing(written, kind == ORGANISATION)
 
 
 def _bare(form: Form) -> Form:
     """Undecided mentions that differ only in case stay together."""
     kind, name = form
-    return form if kind == "PER" else (kind, name.words)
+    return form if kind == PERSON else (kind, name.words)
 
 
 def _link(forms: Collection[Form], nearby: bool) -> dict[Form, Form | None]:
@@ -119,8 +111,10 @@ def _link(forms: Collection[Form], nearby: bool) -> dict[Form, Form | None]:
 
 
 def _link_kind(kind: str, names: Sequence[Any], nearby: bool) -> dict[Any, Any]:
-    if len(names) == 1 or kind in VALUE_LABELS:
+    if len(names) == 1 or grouping_of(kind) == "values":
         return {name: name for name in names}
     return (
-        link_people(names, nearby) if kind == "PER" else link_things(names, nearby, kind == "ORG")
+        link_people(names, nearby)
+        if kind == PERSON
+        else link_things(names, nearby, kind == ORGANISATION)
     )

@@ -4,8 +4,6 @@ import regex
 
 from widener.names.words import fold, spelling
 
-VALUE_LABELS = ("EMAIL", "PHONE", "IBAN", "CARD", "URL", "IP", "ID", "DATE", "ADDRESS")
-
 
 def plain_value(text: str, label: str) -> str:
     if label == "URL":  # whose path has case

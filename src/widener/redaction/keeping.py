@@ -3,23 +3,23 @@
 from collections.abc import Collection, Sequence
 
 from widener.document import Document
-from widener.names.phrases import Spellings, squeeze, words_of
+from widener.labels import PERSON
+from widener.names.phrases import Phrases, squeeze, words_of
+from widener.redaction.masks import Mask
 from widener.redaction.numbering import naming
-from widener.redaction.spans import Mask
 
 
 class Keeping:
     def __init__(self, names: Collection[str]) -> None:
         self._names = {squeeze(name): name for name in names}
-        self._phrases = Spellings(words for name in names if len(words := words_of(name)) > 1)
+        self._phrases = Phrases(words for name in names if len(words := words_of(name)) > 1)
         self._groups: dict[int, list[str]] = {}
         self._met: set[str] = set()
-        self._spellings: dict[str, bool] = {}  # whether each was spared wherever it stood
 
     @property
     def documents(self) -> list[Document]:
         """To be grouped with the run's, so that each name is known in its other spellings."""
-        return [naming(name, "PER") for name in self._names.values()]
+        return [naming(name, PERSON) for name in self._names.values()]
 
     def grouped(self, groups: Sequence[int]) -> None:
         for group, name in zip(groups, self._names, strict=True):
@@ -29,19 +29,14 @@ class Keeping:
         hits = (hit for hit in self._phrases.find(text) if hit.whole)
         written = {at: hit for hit in hits for at in range(hit.start, hit.end)}
         spared = []
-        for mask in masks if self._names else ():
+        for mask in masks:
             spelling, around = squeeze(mask.text), written.get(mask.start)
             names = {spelling} & self._names.keys() | {*self._groups.get(mask.name, ())}
             if around and mask.end <= around.end:
                 names.add(around.phrase)
             self._met |= names
-            self._spellings[spelling] = self._spellings.get(spelling, True) and bool(names)
             spared.append(bool(names))
-        return spared or [False] * len(masks)
-
-    def always_spares(self, text: str) -> bool:
-        """For a string with no context to say whom it names."""
-        return self._spellings.get(spelling := squeeze(text), spelling in self._names)
+        return spared
 
     @property
     def never_met(self) -> list[str]:

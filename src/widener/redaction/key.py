@@ -5,12 +5,12 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from widener.errors import InputError, first_line
-from widener.files.atomic import check_output, replacing, sole_writer
+from widener.files.atomic import check_output, passing_lock, replacing
 from widener.files.json_values import to_json
 from widener.files.versions import check_format
 
@@ -22,6 +22,7 @@ def stand_in(label: str, number: int | None = None) -> str:
 
 
 def stand_in_pattern(labels: Iterable[str]) -> re.Pattern[str]:
+    """Its groups are the label and the number."""
     return re.compile(rf"\[({'|'.join(map(re.escape, labels))})(?:-(\d{{1,9}}))?\]")
 
 
@@ -71,11 +72,15 @@ class Key:
         return self._entries[-1]
 
     @classmethod
+    def parse(cls, text: str, what: str = "The key") -> "Key":
+        stored = json.loads(text)
+        check_format(stored["format"], FORMAT, what, InputError)
+        return cls(map(_entry, stored["names"]))
+
+    @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Key":
         try:
-            stored = json.loads(Path(path).read_text("utf-8-sig"))
-            check_format(stored["format"], FORMAT, f"The key {path}", InputError)
-            return cls(map(_entry, stored["names"]))
+            return cls.parse(Path(path).read_text("utf-8-sig"), f"The key {path}")
         except OSError as error:
             raise InputError(f"{path}: {error.strerror}. Check --key.") from None
         except (ValueError, KeyError, TypeError, RecursionError) as error:
@@ -83,16 +88,19 @@ class Key:
                 f"{path} is not a key that widener wrote ({first_line(error)}). Check --key."
             ) from None
 
+    def text(self) -> str:
+        names = ",\n".join(to_json({"name": entry.name, **vars(entry)}) for entry in self)
+        return f'{{"format": {FORMAT}, "names": [\n{names}\n]}}\n'
+
     def save(self, path: Path) -> None:
         """Replace the file whole, with one that only its owner can read."""
-        names = ",\n".join(to_json({"name": entry.name, **asdict(entry)}) for entry in self)
         if path.is_file():
             path.chmod(0o600)  # the new file takes the old one's mode
         with (
             replacing(path) as partial,
             open(partial, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file,
         ):
-            file.write(f'{{"format": {FORMAT}, "names": [\n{names}\n]}}\n'.encode())
+            file.write(self.text().encode())
             file.flush()
             os.fsync(file.fileno())
 
@@ -101,13 +109,9 @@ class Key:
 def opened(path: Path) -> Iterator[Key]:
     """The key, or a new one, with other runs kept out: they would give one number to two names."""
     check_output(path)
-    lock = path.resolve().with_name(f".{path.resolve().name[:200]}.lock")
-    with sole_writer(lock.parent, lock.name):
-        try:
-            yield Key.load(path) if path.exists() else Key()
-        finally:
-            with suppress(OSError):
-                lock.unlink()
+    real = Path(os.path.realpath(path))
+    with passing_lock(real.parent, f".{real.name[:200]}.lock"):
+        yield Key.load(path) if path.exists() else Key()
 
 
 def _entry(stored: dict[str, object]) -> Entry:

@@ -1,18 +1,20 @@
 """The names that a run knows, and their other mentions."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 
 import regex
 
+from widener.labels import grouping_of
 from widener.names.people import parse_person
-from widener.names.phrases import Hit, Spellings, fold, squeeze, words_of
+from widener.names.phrases import Hit, Phrases, fold, squeeze, words_of
 from widener.names.things import parse_thing
 from widener.names.words import spelling, without_possessive
+from widener.redaction.masks import Mask, is_person
 from widener.redaction.ordinary import NEVER_ALONE, OBJECTS, ORDINARY
-from widener.redaction.spans import Mask, is_person
-from widener.rules import PATTERN_LABELS
+from widener.segment.phrases import Words
 
 _NEAR = 200  # characters on each side of a mention that say what kind of text it stands in
 _ORDINARY_USES = 5  # in lower case, for each time that it was found, make a name an ordinary word
@@ -31,10 +33,12 @@ _INITIALS = regex.compile(r"(?r)(?<![\p{L}.])(?:\p{Lu}\.[^\S\r\n\t]?){1,3}")
 
 @dataclass(slots=True)
 class _Name:
-    words: tuple[str, ...]
-    labels: Counter[str] = field(default_factory=Counter)
-    typed: set[str] = field(default_factory=set)
-    initials: set[str] = field(default_factory=set)  # of those who have it as a surname
+    """Of tuples and strings, which are small: a table may bring a million of these."""
+
+    words: tuple[str, ...] = ()
+    labels: tuple[tuple[str, int], ...] = ()  # each with how often it was found under that
+    typed: tuple[str, ...] = ()
+    initials: str = ""  # of those who have it as a surname
     person: bool = False  # whether any person has it
     listed_as: str = ""  # that person's label, if it is not one for people: CLIENT, say
     sure: bool = False
@@ -42,9 +46,9 @@ class _Name:
 
     @property
     def label(self) -> str:
-        return self.listed_as or max(
-            self.labels, key=lambda one: (self.labels[one], is_person(one))
-        )
+        if self.listed_as or len(self.labels) == 1:
+            return self.listed_as or self.labels[0][0]
+        return max(self.labels, key=lambda one: (one[1], is_person(one[0])))[0]
 
     @property
     def mostly_person(self) -> bool:
@@ -60,60 +64,78 @@ class _Name:
 
     @property
     def common(self) -> bool:
-        return self.n_lower >= _ORDINARY_USES * self.labels.total()
+        return bool(self.n_lower) and self.n_lower >= _ORDINARY_USES * sum(
+            n for _, n in self.labels
+        )
 
 
 class KnownNames:
-    def __init__(self, masks: Iterable[Mask], texts: Iterable[str]) -> None:
-        """Learns the names under `masks`. `texts` show which of them are ordinary words too."""
-        self._names: defaultdict[str, _Name] = defaultdict(lambda: _Name(()))
-        for mask in masks:
-            self._learn(mask)
-        self._spellings = Spellings(name.words for name in self._names.values())
-        for text in texts:
-            for hit in self._spellings.find(text):
-                name = self._names[hit.phrase]
-                if hit.whole and text[hit.start].islower() and _in_sentence(text, hit):
-                    excused = _in_code(text, hit) or (name.person and _caseless(text, hit))
-                    name.n_lower += not excused
+    def __init__(self, found: Iterable[tuple[Mask, int]]) -> None:
+        """Learns the names under masks, each of which is given with how often it was found."""
+        self._names: defaultdict[str, _Name] = defaultdict(_Name)
+        for mask, n in found:
+            self._learn(mask, n)
+        self._phrases = Phrases(name.words for name in self._names.values())
 
-    def _learn(self, mask: Mask) -> None:
+    def __iter__(self) -> Iterator[str]:
+        """The names, squeezed."""
+        return iter(self._names)
+
+    def observe(self, text: str, words: Words | None = None) -> None:
+        """See which names a text uses as ordinary words. `words` is the text, if it is split."""
+        for hit in self._phrases.find(words or text):
+            if hit.whole and text[hit.start].islower() and _in_sentence(text, hit):
+                name = self._names[hit.phrase]
+                excused = _in_code(text, hit) or (name.person and _caseless(text, hit))
+                name.n_lower += not excused
+
+    @property
+    def observed(self) -> dict[str, int]:
+        return {phrase: name.n_lower for phrase, name in self._names.items() if name.n_lower}
+
+    def recall(self, observed: Mapping[str, int]) -> None:
+        for phrase in observed.keys() & self._names.keys():
+            self._names[phrase].n_lower = observed[phrase]
+
+    def _learn(self, mask: Mask, n: int) -> None:
         text = without_possessive(spelling(mask.text.replace("_", " ")))
-        self._add(text, mask)
-        if mask.doubt or mask.label in PATTERN_LABELS:
+        self._add(text, mask, n)
+        if mask.doubt or _is_value(mask.label):
             return
         parts = text.replace(",", " ").split()
         if not mask.person:  # Quorix, for The Quorix Co. Ltd
             bare = {squeeze(word) for word in parse_thing(text, True).words}
             inner = [i for i, part in enumerate(parts) if squeeze(part) in bare]
             if inner and 0 < len(bare) <= inner[-1] + 1 - inner[0] < len(parts):
-                self._add(" ".join(parts[inner[0] : inner[-1] + 1]), mask)
+                self._add(" ".join(parts[inner[0] : inner[-1] + 1]), mask, n)
             return
         for i in range(1, len(parts) - 1)[-3:]:  # van der Molen
-            self._add(" ".join(parts[i:]), mask)
+            self._add(" ".join(parts[i:]), mask, n)
         person = parse_person(text)
         proper = " ".join([*person.given, person.surname])
         proper_words = {*words_of(proper), *map(squeeze, regex.split("[- ]", proper))}
         for part in dict.fromkeys([*parts, *text.replace("-", " ").split()]):
             own = squeeze(part) in proper_words or proper_words.issuperset(words_of(part))
             if own and part != text and (text.islower() or not part.islower()):
-                self._add(part, mask, person.given[0][0] if person.given else "")
+                self._add(part, mask, n, person.given[0][0] if person.given else "")
 
-    def _add(self, text: str, mask: Mask, initial: str = "") -> None:
+    def _add(self, text: str, mask: Mask, n: int, initial: str = "") -> None:
         words = words_of(text)
         phrase = "".join(words)
-        is_value = mask.label in PATTERN_LABELS or not any(map(str.isalpha, phrase))
+        is_value = _is_value(mask.label) or not any(map(str.isalpha, phrase))
         if len(phrase) < (6 if is_value else 2) or (phrase in NEVER_ALONE and not text.isupper()):
             return
         name = self._names[phrase]
         name.words = max(name.words, words, key=len)
-        name.labels[mask.label] += 1
-        name.typed.add(text)
-        name.person |= mask.person and not mask.doubt
+        counts, label = dict(name.labels), sys.intern(mask.label)
+        counts[label] = counts.get(label, 0) + n
+        name.labels = tuple(counts.items())
+        name.typed += () if text in name.typed else (text,)
+        name.person |= bool(mask.person) and not mask.doubt
         if mask.person and not is_person(mask.label):
             name.listed_as = mask.label
         name.sure |= not mask.doubt
-        name.initials.update(initial)
+        name.initials += "" if initial in name.initials else initial
 
     def relabelled(self, mask: Mask) -> Mask:
         """A model's find under the label of the person whom the run mostly knows by that name."""
@@ -122,7 +144,7 @@ class KnownNames:
             return mask
         if mask.person or len(name.words) > 1 or mask.text.isupper() or mask.score < _CERTAIN:
             usual = name.spelling if "_" in mask.text else ""
-            return replace(mask, label=name.label, person=True, spelling=usual)
+            return mask._replace(label=name.label, person=True, spelling=usual)
         return mask
 
     def mentions(self, text: str, *, code: bool = False) -> Iterator[tuple[Mask, bool]]:
@@ -130,15 +152,20 @@ class KnownNames:
 
         `code` says that the whole text is an id or a file's name.
         """
-        for hit in self._spellings.find(text):
+        for hit in self._phrases.find(text):
             name = self._names[hit.phrase]
+            if not (hit.whole or name.person):
+                continue
             masked, doubt = _judge(name, text, hit, code or _in_code(text, hit))
             if masked or doubt:
                 start = _with_initials(name, text, hit.start)
-                said = text[start : hit.end]
-                mention = Mask(start, hit.end, name.label, said, found_by="mention", doubt=doubt)
+                span = start, hit.end, name.label, text[start : hit.end]
                 usual = text[start : hit.start] + name.spelling
-                yield replace(mention, person=name.mostly_person, spelling=usual), masked
+                yield Mask(*span, None, "mention", doubt, name.mostly_person, usual), masked
+
+
+def _is_value(label: str) -> bool:
+    return grouping_of(label) == "values"
 
 
 def _judge(name: _Name, text: str, hit: Hit, in_code: bool) -> tuple[bool, str | None]:
@@ -150,7 +177,7 @@ def _judge(name: _Name, text: str, hit: Hit, in_code: bool) -> tuple[bool, str |
     if not hit.whole:  # ovarnick, or the Varnicks
         plural = said[0].isupper() and fold(said) == f"{hit.phrase}s"
         return name.person and not ordinary and (plural or (in_code and len(hit.phrase) > 4)), None
-    if name.label in PATTERN_LABELS:
+    if _is_value(name.label):
         return True, None
     glued = _GLUED.match(text, hit.start) or _GLUED.match(text, hit.end)
     if _NEGATION.match(text, hit.end) or (glued and said.isascii() and len(hit.phrase) < 4):
@@ -191,4 +218,4 @@ def _in_code(text: str, hit: Hit) -> bool:
 
 def _with_initials(name: _Name, text: str, start: int) -> int:
     before = _INITIALS.match(text, 0, start) if name.initials else None
-    return before.start() if before and fold(before[0][0]) in name.initials else start
+    return before.start() if before and fold(before[0][0]) in set(name.initials) else start

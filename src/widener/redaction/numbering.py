@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from widener.document import Document, Entity
 from widener.documents.edits import apply
+from widener.labels import PERSON
 from widener.names.people import TITLES, title_before
 from widener.names.phrases import squeeze
-from widener.redaction.key import Entry, Key, stand_in
-from widener.redaction.spans import Mask
+from widener.redaction.key import Entry, Key
+from widener.redaction.masks import Mask
 
 
 class Numbering:
@@ -20,19 +21,28 @@ class Numbering:
             self._entries.setdefault((entry.label, name), entry)
             self._by_spelling.setdefault((entry.label, entry.title, squeeze(entry.name)), entry)
 
-    def stand_in(self, mask: Mask, text: str) -> str:
-        title = title_before(text, mask.start)[0].rstrip(".").capitalize() if mask.person else ""
+    def entry(self, mask: Mask) -> Entry:
+        """That of its name, which is new if the key has none."""
         name = mask.label, mask.name
         if name not in self._entries:
             # A surname that several share is in no one's group, and must still keep its number.
-            same = self._by_spelling.get((mask.label, title, squeeze(mask.text)))
+            spelt = self._by_spelling
+            same = spelt and spelt.get((mask.label, mask.title, squeeze(mask.text)))
             self._entries[name] = same or self.key.new(mask.label)
-        entry = self._entries[name]
+        return self._entries[name]
+
+    def note(self, mask: Mask) -> None:
+        """Let the key know how this mention was written."""
+        entry = self.entry(mask)
         entry.add(mask.spelling or mask.text)
-        entry.person |= mask.person
+        entry.person |= bool(mask.person)
         if not TITLES.get(entry.title.lower()):  # one that gives a gender says the most
-            entry.title = title or entry.title
-        return stand_in(entry.label, entry.number)
+            entry.title = mask.title or entry.title
+
+
+def titled(mask: Mask, text: str) -> Mask:
+    title = mask.person and title_before(text, mask.start)[0].rstrip(".").capitalize()
+    return mask._replace(title=title) if title else mask
 
 
 def with_masks(text: str, masks: Sequence[Mask]) -> Document:
@@ -41,7 +51,7 @@ def with_masks(text: str, masks: Sequence[Mask]) -> Document:
     for mask in masks:
         said, start = mask.spelling or mask.text, mask.start + shift
         entities.append(
-            Entity(start, start + len(said), "PER" if mask.person else mask.label, said)
+            Entity(start, start + len(said), PERSON if mask.person else mask.label, said)
         )
         shift += len(said) - len(mask.text)
     respelt = apply(text, ((m.start, m.end, m.spelling) for m in masks if m.spelling))

@@ -10,8 +10,8 @@ from pathlib import Path
 from widener.document import Document
 from widener.errors import warn
 from widener.formats.frames import check_texts
-from widener.names.entries import members_of, names_of
-from widener.names.grouping import Grouper
+from widener.labels import TREE
+from widener.names.entries import names_of
 from widener.names.records import Listing, Name
 from widener.reports.index_output import IndexFormat, write_index
 from widener.segment import Lines, Segmenter
@@ -44,20 +44,22 @@ def index(
     check_texts(documents)
     given = [documents] if isinstance(documents, Document) else map(as_document, documents)
     made = cache(lambda: tagger or Tagger(language=language, lines=lines))
-    grouper, kept, members = Grouper(), [], []
-    for number, one in enumerate(with_entities(given, lambda run: made().tag_many(run))):
-        one = replace(one, id=number) if one.id is None else one
-        grouper.add(one)
-        members.append(members_of(one, number))
-        kept.append(Document(one.text, one.id, None, one.sentences, source=one.source))
-    names = names_of(members, grouper.groups(), grouper.undecided)
+    kept = []
+
+    def noted() -> Iterator[Document]:
+        for number, one in enumerate(_with_entities(given, lambda run: made().tag_many(run))):
+            one = replace(one, id=number) if one.id is None else one
+            kept.append(Document(one.text, one.id, None, one.sentences, source=one.source))
+            yield one
+
+    names = names_of(noted())
     if labels is not None:
         names = _of_labels(names, {labels} if isinstance(labels, str) else set(labels))
     names.sort(key=lambda name: -len(name.mentions))
     return Index(tuple(names), tuple(kept), Segmenter(language, lines))
 
 
-def with_entities(
+def _with_entities(
     documents: Iterable[Document], tag_many: Callable[[Iterable[Document]], Iterable[Document]]
 ) -> Iterator[Document]:
     for untagged, run in groupby(documents, key=lambda document: document.entities is None):
@@ -66,9 +68,9 @@ def with_entities(
 
 def _of_labels(names: list[Name], labels: set[str]) -> list[Name]:
     present = {name.label for name in names}
-    if absent := labels - present:
+    if absent := labels - {kind for label in present for kind in TREE.lineage(label)}:
         warn(
             f"nothing has the label {', '.join(sorted(absent))}; "
             f"the input has {', '.join(sorted(present)) or 'none'}."
         )
-    return [name for name in names if name.label in labels]
+    return [name for name in names if TREE.among(name.label, labels)]

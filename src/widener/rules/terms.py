@@ -2,11 +2,11 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import accumulate
 
 import regex
 
 from widener.segment import plain
+from widener.segment.phrases import Matcher, Words
 
 _LETTER = r"[\p{L}\p{N}--\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]"
 _LINE_END = r"(?>\r\n|[\n\r\v\x85\u2028])"
@@ -17,7 +17,7 @@ _BLANK_LINE = rf"{_LINE_END}[ \t>]*+(?={_LINE_END})"
 
 def _token_pattern(joiner: str) -> regex.Pattern[str]:
     word = rf"{_LETTER}(?:{_LETTER}++|\p{{M}}++|(?:{joiner})(?={_LETTER}))*+"
-    return regex.compile(f"{word}|{_MARK}|{_BLANK_LINE}", regex.VERSION1)
+    return regex.compile(f"({word}|{_MARK}|{_BLANK_LINE})", regex.VERSION1)
 
 
 _INVISIBLE = r"[\p{Cf}--\u200b]++"
@@ -35,33 +35,22 @@ def _fold(token: str) -> str:
     return whole.casefold().replace("i\u0307", "i").replace("\u0131", "i").replace(" ", "")
 
 
-def _spelt(tokens: Iterable[str]) -> str:
-    """A space on each side of each token, so that a match begins and ends at a word's edge."""
-    return f" {' '.join(tokens)} "
-
-
-def _forms(term: str) -> list[str]:
+def _forms(term: str) -> list[tuple[str, ...]]:
     if term.isascii() and term.replace(" ", "").isalnum():  # most are, and a list can be long
-        return [_spelt(term.lower().split())]
-    tokens = [_fold(token) for token in _MENDED_TOKEN.findall(term)]
-    shorter = tokens[:-1] if tokens[-1:] == ["."] else []  # Quorix Ltd. is also Quorix Ltd
-    return [_spelt(form) for form in (tokens, shorter) if form]
+        tokens = tuple(term.lower().split())
+    else:
+        tokens = tuple(map(_fold, _MENDED_TOKEN.findall(term)))
+    shorter = tokens[:-1] if tokens[-1:] == (".",) else ()  # Quorix Ltd. is also Quorix Ltd
+    return [form for form in (tokens, shorter) if any(form)]
 
 
 class TermFinder:
     def __init__(self, terms: Mapping[str, Iterable[str]]) -> None:
-        from ahocorasick_rs import AhoCorasick, Implementation
-
-        labelled = {
-            (form, label): None
-            for label, own in terms.items()
-            for term in own
-            for form in _forms(term)
-        }
-        self._labels = [label for _, label in labelled]
-        self._automaton = AhoCorasick(  # a DFA takes several times the memory, and longer to build
-            [term for term, _ in labelled], implementation=Implementation.ContiguousNFA
-        )
+        self._labels: dict[str, tuple[str, ...]] = {}  # by the tokens, with spaces between
+        for label, own in terms.items():
+            for form in {" ".join(form): None for term in own for form in _forms(term)}:
+                self._labels[form] = (*self._labels.get(form, ()), label)
+        self._matcher = Matcher({form.replace(" ", ""): None for form in self._labels})
 
     def find(self, text: str) -> Iterator[tuple[int, int, str]]:
         yield from self._find(text, _TOKEN)
@@ -69,18 +58,12 @@ class TermFinder:
             yield from self._find(text, _MENDED_TOKEN)
 
     def _find(self, text: str, token: regex.Pattern[str]) -> Iterator[tuple[int, int, str]]:
-        folded = [_fold(one) for one in token.findall(text)]
-        found = self._automaton.find_matches_as_indexes(_spelt(folded), overlapping=True)
-        if not found:
-            return
-        edges = {edge for _, start, end in found for edge in (start, end - 1)}
-        spaces = accumulate((len(one) + 1 for one in folded), initial=0)
-        starts, ends, before = {}, {}, next(spaces)
-        for match, after in zip(token.finditer(text), spaces, strict=True):
-            if before in edges or after in edges:
-                starts[before], ends[after] = match.span()
-            before = after
-        by_end = sorted(found, key=lambda one: (one[2], one[0]))
-        longest = {(start, self._labels[i]): end for i, start, end in by_end}
-        for (start, label), end in longest.items():
-            yield starts[start], ends[end - 1], label
+        words = Words(token.split(text), _fold)
+        longest = {
+            (first, label): last
+            for _, first, last, whole in self._matcher.find(words)
+            if whole
+            for label in self._labels.get(" ".join(words.folded[first : last + 1]), ())
+        }
+        for (first, label), last in longest.items():
+            yield *words.span(first, last), label

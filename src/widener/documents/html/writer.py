@@ -7,10 +7,10 @@ from urllib.parse import unquote_to_bytes
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from widener.document import Document
 from widener.documents import pictures
-from widener.documents.edits import Attached, Edit, Plan, Written, apply, spread
+from widener.documents.edits import Edit, Edits, apply, spread
 from widener.documents.html.reader import parse, trace
+from widener.documents.passages import Attached, Passage
 from widener.documents.whole import document
 from widener.files.source import Source
 
@@ -25,25 +25,24 @@ _STYLE_TEXT = re.compile(
 _SELECTOR = re.compile(r"(?<=[.#])[^\W\d][\w-]*+")
 
 
-def texts(source: Source, attached: Attached) -> Iterator[Document]:
-    yield document(source, trace(parse(source), unseen=True).text)
+def passages(source: Source, attached: Attached) -> Iterator[Passage]:
+    yield Passage(document(source, trace(parse(source), unseen=True).text))
 
 
-def write(source: Source, plan: Plan) -> Written:
+def rewrite(source: Source, edits: Edits) -> Iterator[bytes]:
     tree = parse(source)
-    edits = plan.edits(source, trace(tree, unseen=True).text)
-    markup, unread = masked(tree, edits, plan)
-    return Written(markup.encode(), [f"{source.name}: {what}" for what in unread])
+    own = edits.taker(source)(trace(tree, unseen=True).text)
+    yield masked(tree, own, edits, source.name).encode()
 
 
-def masked(tree: LexborHTMLParser, edits: Sequence[Edit], plan: Plan) -> tuple[str, list[str]]:
-    """The markup, to be saved as UTF-8, and what could not be read."""
-    for place, own in spread(trace(tree, unseen=True), edits).items():
+def masked(tree: LexborHTMLParser, own: Sequence[Edit], edits: Edits, name: str) -> str:
+    """The markup, to be saved as UTF-8."""
+    for place, share in spread(trace(tree, unseen=True), own).items():
         node = place.node
         if place.attribute:
-            node.attrs[place.attribute] = apply(node.attributes[place.attribute] or "", own)
+            node.attrs[place.attribute] = apply(node.attributes[place.attribute] or "", share)
         else:
-            node.replace_with(apply(node.text_content or "", own))
+            node.replace_with(apply(node.text_content or "", share))
     unread: list[str] = []
     assert tree.root and tree.root.parent and tree.head  # the parser supplies them
     waiting = list(tree.root.parent.iter(include_text=True))
@@ -55,36 +54,38 @@ def masked(tree: LexborHTMLParser, edits: Sequence[Edit], plan: Plan) -> tuple[s
         if node.is_comment_node or is_metadata or node.tag in _REMOVED | _EMBEDDED:
             node.decompose()
         elif node.is_element_node:
-            unread += _mask_element(node, plan)
+            unread += _mask_element(node, edits)
             waiting += node.iter(include_text=True)
     charset = tree.create_node("meta")
     charset.attrs["charset"] = "utf-8"
     first = tree.head.first_child
     (first.insert_before if first else tree.head.insert_child)(charset)
-    return tree.html or "", unread[::-1]
+    for what in reversed(unread):
+        edits.omit(name, what)
+    return tree.html or ""
 
 
-def _mask_element(node: LexborNode, plan: Plan) -> list[str]:
+def _mask_element(node: LexborNode, edits: Edits) -> list[str]:
     unread = []
     for name, value in node.attributes.items():
         if name.startswith("on"):  # a script
             del node.attrs[name]
         elif value and not _LAYOUT.fullmatch(name):
             if name == "style":
-                node.attrs[name] = _mask_style(value, plan)
+                node.attrs[name] = _mask_style(value, edits)
             else:
-                node.attrs[name] = _mask_link(value, plan) if name in _LINKS else plan.mask(value)
+                node.attrs[name] = _mask_link(value, edits) if name in _LINKS else edits.mask(value)
     if node.tag == "style" and (text := node.first_child):
-        text.replace_with(_mask_style(text.text_content or "", plan))
+        text.replace_with(_mask_style(text.text_content or "", edits))
     if node.tag in ("img", "image"):
         is_inside = (node.attributes.get("src") or "").startswith("data:")
         unread.append(pictures.KEPT if is_inside else "a linked picture, not read")
     return unread
 
 
-def _mask_link(link: str, plan: Plan) -> str:
+def _mask_link(link: str, edits: Edits) -> str:
     if not link.lstrip().lower().startswith("data:"):
-        return plan.mask_link(link)
+        return edits.mask_link(link)
     kind, _, encoded = link.partition(",")
     try:
         picture = pictures.bare(base64.b64decode(unquote_to_bytes(encoded)))
@@ -93,13 +94,15 @@ def _mask_link(link: str, plan: Plan) -> str:
     return f"{kind},{base64.b64encode(picture).decode()}" if picture else ""
 
 
-def _mask_style(style: str, plan: Plan) -> str:
+def _mask_style(style: str, edits: Edits) -> str:
     def mask(match: re.Match[str]) -> str:
         if match[1]:
             return ""
-        return match[2] + _mask_link(match[3], plan) if match[2] else match[4] + plan.mask(match[5])
+        return (
+            match[2] + _mask_link(match[3], edits) if match[2] else match[4] + edits.mask(match[5])
+        )
 
     def mask_selector(match: re.Match[str]) -> str:  # as its class or id is masked
-        return re.sub(r"[][]", r"\\\g<0>", plan.mask(match[0]))
+        return re.sub(r"[][]", r"\\\g<0>", edits.mask(match[0]))
 
     return _SELECTOR.sub(mask_selector, _STYLE_TEXT.sub(mask, style))

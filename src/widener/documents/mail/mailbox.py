@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from widener.document import Document
-from widener.documents.edits import Attached, Plan, Written
+from widener.documents.edits import Edits, Omission
 from widener.documents.mail import writer as eml
 from widener.documents.mail.reader import Mail, messages
+from widener.documents.passages import Attached, Passage
 from widener.errors import InputError
 from widener.files.source import Source
 
@@ -14,23 +14,21 @@ _SEPARATOR = b"From MAILER-DAEMON Thu Jan  1 00:00:00 1970\n"  # the original's 
 _FROM = re.compile(rb"^(?=>*From )", re.M)
 
 
-def _mails(source: Source, unread: list[str]) -> Iterator[Mail]:
+def _mails(source: Source, omissions: list[Omission]) -> Iterator[Mail]:
     for id, data in messages(source):
         try:
             yield Mail(source, id, data, unseen=True)
         except InputError as error:
-            unread.append(f"{error} The message is left out.")
+            omissions.append(Omission.of("message", id, error))
 
 
-def texts(source: Source, attached: Attached) -> Iterator[Document]:
+def passages(source: Source, attached: Attached) -> Iterator[Passage]:
     for mail in _mails(source, []):
-        yield from eml.mail_texts(mail, attached)
+        yield from eml.mail_passages(mail, attached)
 
 
-def write(source: Source, plan: Plan) -> Written:
-    parts, unread = [], list[str]()
-    for index, mail in enumerate(_mails(source, unread)):
-        written = eml.masked(mail, plan.edits(source, mail.traced.text, index), plan)
-        parts += [_SEPARATOR, _FROM.sub(b">", written.data), b"\n"]
-        unread += written.unread
-    return Written(b"".join(parts), unread)
+def rewrite(source: Source, edits: Edits) -> Iterator[bytes]:
+    take = edits.taker(source)
+    for mail in _mails(source, edits.omissions):
+        message = eml.masked(mail, take(mail.traced.text), edits)
+        yield _SEPARATOR + _FROM.sub(b">", message) + b"\n"

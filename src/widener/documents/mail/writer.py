@@ -8,10 +8,10 @@ from email.headerregistry import Address, HeaderRegistry
 from email.message import EmailMessage, Message, MIMEPart
 from hashlib import sha256
 
-from widener.document import Document
-from widener.documents.edits import Attached, Edit, Plan, Written, apply, spread
+from widener.documents.edits import Edit, Edits, Omission, apply, spread
 from widener.documents.html import writer as html
-from widener.documents.mail.reader import ADDRESS_HEADERS, Body, Mail, children
+from widener.documents.mail.reader import ADDRESS_HEADERS, Mail, children
+from widener.documents.passages import Attached, Passage
 from widener.documents.whole import content, document
 from widener.errors import InputError
 from widener.files.source import Source
@@ -23,39 +23,37 @@ _RECIPIENT = re.compile(r'((?:"[^"]*"|[^"<>@;])*)<([^<>]*)>|((?:"[^"]*"|[^",;])+
 _NO_DOMAIN = "masked.invalid"
 
 
-def texts(source: Source, attached: Attached) -> Iterator[Document]:
-    return mail_texts(Mail(source, source.name, content(source), unseen=True), attached)
+def passages(source: Source, attached: Attached) -> Iterator[Passage]:
+    return mail_passages(Mail(source, source.name, content(source), unseen=True), attached)
 
 
-def write(source: Source, plan: Plan) -> Written:
+def rewrite(source: Source, edits: Edits) -> Iterator[bytes]:
     mail = Mail(source, source.name, content(source), unseen=True)
-    return masked(mail, plan.edits(source, mail.traced.text), plan)
+    yield masked(mail, edits.taker(source)(mail.traced.text), edits)
 
 
-def mail_texts(mail: Mail, attached: Attached) -> Iterator[Document]:
-    yield document(mail.source, mail.traced.text, mail.id)
+def mail_passages(mail: Mail, attached: Attached) -> Iterator[Passage]:
+    yield Passage(document(mail.source, mail.traced.text, mail.id))
     for name in mail.attachments:
-        try:
-            yield from list(attached(mail.attached(name)))
-        except InputError:
-            continue  # writing it fails too, which lists it
+        yield from attached(mail.attached(name))
 
 
-def masked(mail: Mail, edits: Sequence[Edit], plan: Plan) -> Written:
-    places = spread(mail.traced, edits)
-    unread: list[str] = []
+def masked(mail: Mail, own: Sequence[Edit], edits: Edits) -> bytes:
+    places = spread(mail.traced, own)
     parts: dict[int, MIMEPart] = {}  # by the id of the part that each replaces
     for body in mail.bodies:
-        parts[id(body.part)], own = _body(body, places.get(body, ()), plan)
-        unread += [f"{mail.id}: {what}" for what in own]
+        share = places.get(body, ())
+        parts[id(body.part)] = (
+            _text(apply(body.text, share), "plain")
+            if body.tree is None
+            else _text(html.masked(body.tree, share, edits, mail.id), "html")
+        )
     for name, part in mail.attachments.items():
+        source = mail.attached(name)
         try:
-            written = plan.write(mail.attached(name), plan)
+            parts[id(part)] = _attachment(part, b"".join(edits.rewrite(source, edits)), name, edits)
         except InputError as error:
-            unread.append(f"{str(error).removesuffix('.')}. The attachment is left out.")
-        else:
-            parts[id(part)] = _attachment(part, written.data, name, plan)
-            unread += written.unread
+            edits.omissions.append(Omission.of("attachment", source.name, error))
     message = EmailMessage(_POLICY)
     for header in mail.headers:
         text = apply(header.text, places.get(header, ()))
@@ -73,7 +71,7 @@ def masked(mail: Mail, edits: Sequence[Edit], plan: Plan) -> Written:
     for name, value in top.items():
         message[name] = value
     message.set_payload(top.get_payload())
-    return Written(message.as_bytes(), unread)
+    return message.as_bytes()
 
 
 def _digest(text: str) -> str:
@@ -99,17 +97,10 @@ def _text(text: str, subtype: str) -> MIMEPart:
     return part
 
 
-def _body(body: Body, edits: Sequence[Edit], plan: Plan) -> tuple[MIMEPart, list[str]]:
-    if body.tree is None:
-        return _text(apply(body.text, edits), "plain"), []
-    markup, unread = html.masked(body.tree, edits, plan)
-    return _text(markup, "html"), unread
-
-
-def _attachment(original: Message, data: bytes, name: str, plan: Plan) -> MIMEPart:
+def _attachment(original: Message, data: bytes, name: str, edits: Edits) -> MIMEPart:
     part = MIMEPart(_POLICY)
     stem, dot, suffix = name.rpartition(".")
-    name = plan.mask(stem) + dot + suffix
+    name = edits.mask(stem) + dot + suffix
     kind = re.fullmatch(r"([\w.+-]+)/([\w.+-]+)", original.get_content_type(), re.A)
     maintype, subtype = kind.groups() if kind else ("application", "octet-stream")
     if maintype == "message" and name.endswith(".eml"):
@@ -131,4 +122,6 @@ def _rebuilt(original: Message, parts: dict[int, MIMEPart]) -> MIMEPart | None:
     container = MIMEPart(_POLICY)
     container["Content-Type"] = f"multipart/{subtype if subtype == 'alternative' else 'mixed'}"
     container.set_payload([*kept])
+    # The library's own boundary is random, and the same input should give the same bytes.
+    container.set_boundary("=_" + sha256(b"".join(map(bytes, kept))).hexdigest()[:32])
     return container

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from widener.document import Document
-from widener.documents.edits import Attached, Plan, Written
+from widener.documents.edits import Edits
 from widener.documents.office import packing as office
 from widener.documents.office.package import Element, Package, local
 from widener.documents.office.paragraphs import add_paragraphs
+from widener.documents.passages import Attached, Passage
 from widener.documents.traced import BLANK_LINE, Traced
 from widener.documents.whole import document
 from widener.files.findings import Item, Note
@@ -40,20 +40,20 @@ def trace(package: Package, *, unseen: bool = False) -> Traced[Element]:
     return traced
 
 
-def texts(source: Source, attached: Attached) -> Iterator[Document]:
-    yield document(source, trace(Package(source), unseen=True).text)
+def passages(source: Source, attached: Attached) -> Iterator[Passage]:
+    yield Passage(document(source, trace(Package(source), unseen=True).text))
 
 
-def write(source: Source, plan: Plan) -> Written:
+def rewrite(source: Source, edits: Edits) -> Iterator[bytes]:
     package = Package(source)
     traced = trace(package, unseen=True)
-    office.edit(traced, plan.edits(source, traced.text))
+    office.edit(traced, edits.taker(source)(traced.text))
     done = traced.places()
     for tree in package.trees.values():
         codes = _field_codes(tree)
-        office.edit(codes, plan.find(codes.text))
+        office.edit(codes, edits.find(codes.text))
         done |= codes.places()
-    return office.repack(package, plan, done)
+    yield office.repack(package, edits, done)
 
 
 def _field_codes(tree: Element) -> Traced[Element]:

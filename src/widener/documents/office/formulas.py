@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from widener.documents.edits import Plan
+from widener.documents.edits import Edits
 from widener.documents.office.package import Element, attributes, local
 
 _FORMULAS = {
@@ -27,9 +27,9 @@ def unique(name: str, taken: set[str], joiner: str = " ") -> str:
 
 
 class Names:
-    def __init__(self, plan: Plan, cells: dict[str, str]) -> None:
+    def __init__(self, edits: Edits, cells: dict[str, str]) -> None:
         """`cells` has what became of each masked cell's text."""
-        self._plan, self._cells = plan, cells
+        self._edits, self._cells = edits, cells
         self.columns: dict[str, str] = {}
         self._sheets: dict[str, str] = {}
         self._ranges: dict[str, str] = {}
@@ -62,7 +62,7 @@ class Names:
         kind = local(element)
         for key in ("name", "displayName") if kind in ("sheet", "table", "definedName") else ():
             old = element.get(key, "")
-            if old.startswith("_xlnm.") or (new := self._plan.mask(old)) == old:
+            if old.startswith("_xlnm.") or (new := self._edits.mask(old)) == old:
                 continue
             if kind == "sheet":  # whose title may hold no bracket
                 title = re.sub(r"[][]", "", new)[: _LONGEST_TITLE - 4]
@@ -82,10 +82,10 @@ class Names:
 
     def _token(self, match: re.Match[str]) -> str:
         if string := match["string"]:
-            return f'"{self._cells.get(string) or self._plan.mask(string)}"'
+            return f'"{self._cells.get(string) or self._edits.mask(string)}"'
         if title := match["quoted"] or match["sheet"]:
             old = title.replace("''", "'")
-            new = self._sheets.get(old) or self._plan.mask(old)  # or it is another workbook's
+            new = self._sheets.get(old) or self._edits.mask(old)  # or it is another workbook's
             return match[0] if new == old else "'" + new.replace("'", "''") + "'!"
         if column := self.columns.get(match["column"]):
             return "[" + re.sub(r"[][#']", r"'\g<0>", column) + "]"

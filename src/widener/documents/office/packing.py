@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 from lxml import etree
 
 from widener.documents import pictures
-from widener.documents.edits import Edit, Plan, Written, apply, spread
+from widener.documents.edits import Edit, Edits, apply, spread
 from widener.documents.office.package import (
     Element,
     Link,
@@ -83,27 +83,27 @@ def remove(elements: Iterable[Element]) -> None:
             parent.remove(element)
 
 
-def repack(package: Package, plan: Plan, done: Collection[Element]) -> Written:
+def repack(package: Package, edits: Edits, done: Collection[Element]) -> bytes:
     """The parts that can be reached and read, with every string masked but the text of `done`."""
     parts: dict[str, Element | bytes | None] = {}  # None if left out
-    unread = []
     queue = [""]
     for name in queue:
         dropped = {}
         for link in package.links(name):
             if link.target and link.target not in parts:
                 parts[link.target], note = _kept(package, link)
-                unread += [f"{package.source.name}/{link.target}: {note}"] if note else []
+                if note:
+                    edits.omit(f"{package.source.name}/{link.target}", note)
                 queue += [link.target] if parts[link.target] is not None else []
             if link.kind in _ABOUT_THE_FILE or (link.target and parts[link.target] is None):
                 dropped[link.id] = link
             elif not link.target:
-                link.element.set("Target", plan.mask_link(link.element.get("Target", "")))
+                link.element.set("Target", edits.mask_link(link.element.get("Target", "")))
         _unlink(dropped, parts.get(name))
         if isinstance(tree := parts.get(name), Element):
-            _scrub(tree, plan, done)
+            _scrub(tree, edits, done)
     kept = {name: part for name, part in parts.items() if part is not None}
-    return Written(_zipped(_renamed(package, kept, plan)), unread)
+    return _zipped(_renamed(package, kept, edits))
 
 
 def _kept(package: Package, link: Link) -> tuple[Element | bytes | None, str]:
@@ -134,12 +134,12 @@ def _unlink(links: dict[str, Link], part: Element | bytes | None) -> None:
                 remove([element])
 
 
-def _scrub(element: Element, plan: Plan, done: Collection[Element]) -> None:
+def _scrub(element: Element, edits: Edits, done: Collection[Element]) -> None:
     name = local(element)
     if name == "author":
         element.text = "Author"
     elif element.text and element not in done and any(map(str.isalpha, element.text)):
-        element.text = plan.mask(element.text)
+        element.text = edits.mask(element.text)
     for key, value in attributes(element):
         attribute = key.rpartition("}")[2]
         if attribute in _AUTHORS or (name, attribute) == ("person", "displayName"):
@@ -148,12 +148,12 @@ def _scrub(element: Element, plan: Plan, done: Collection[Element]) -> None:
             del element.attrib[key]
         elif attribute in _WORDED or (attribute == "val" and name in _WORDED_VALUES):
             is_id = "relationships" in key or value[:1] == "{" or not any(map(str.isalpha, value))
-            element.set(key, value if is_id else plan.mask(value))
+            element.set(key, value if is_id else edits.mask(value))
     remove(child for child in element if local(child) in _REMOVED_ELEMENTS or is_copy(child))
     remove(child for child in element if local(child) == "AlternateContent" and _is_hollow(child))
     for child in element:
         if local(child) not in _VOCABULARY:
-            _scrub(child, plan, done)
+            _scrub(child, edits, done)
 
 
 def _is_hollow(alternatives: Element) -> bool:
@@ -161,13 +161,13 @@ def _is_hollow(alternatives: Element) -> bool:
 
 
 def _renamed(
-    package: Package, parts: dict[str, Element | bytes], plan: Plan
+    package: Package, parts: dict[str, Element | bytes], edits: Edits
 ) -> dict[str, Element | bytes]:
     """The parts with their relationships and types. A picture's name may be a person's."""
     names = {name: name for name in parts}
     for number, (name, part) in enumerate(parts.items()):
         folder, file = posixpath.split(name)
-        if isinstance(part, bytes) and plan.find(posixpath.splitext(file)[0]):
+        if isinstance(part, bytes) and edits.find(posixpath.splitext(file)[0]):
             names[name] = posixpath.join(folder, f"masked{number}{posixpath.splitext(file)[1]}")
     types = package.tree(_TYPES)
     for override in types.findall("{*}Override"):

@@ -7,12 +7,13 @@ from dataclasses import replace
 from lxml import etree
 from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
 
-from widener.document import Document
-from widener.documents.edits import Attached, Plan, Written, apply
+from widener.documents.cells import Header, header_index
+from widener.documents.edits import Edits, apply
 from widener.documents.office import packing as office
 from widener.documents.office.formulas import Names, unique
 from widener.documents.office.package import Element, Package, link_ids
 from widener.documents.office.sheets import sheets, trace_notes
+from widener.documents.passages import Attached, Passage
 from widener.documents.traced import BLANK_LINE, Traced
 from widener.documents.whole import document
 from widener.files.source import Source
@@ -24,55 +25,53 @@ _MARGIN_TEXT = re.compile(r'&(?:"[^"]*"|K\w{6}|K\d\d[+-]\d{3}|\d+|.)|([^&]+)', r
 _NOT_XML = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def texts(source: Source, attached: Attached) -> Iterator[Document]:
-    """Every cell, with its column's heading as the `field`; then all other text as one.
+def passages(source: Source, attached: Attached) -> Iterator[Passage]:
+    """Every cell, and then all other text as one.
 
     They have one id, so that a person has one number in the whole workbook.
     """
-    package = Package(source)
-    notes = _trace_notes(package).text
-    for _, (row, _), text, heading in _cells(source):
-        meta = {"field": heading or "", "heading": heading is None}
-        yield replace(document(source, text), meta=meta, line=row)
-    yield document(source, notes)
+    notes = _trace_notes(Package(source)).text
+    yield from (passage for _, _, passage in _cells(source))
+    yield Passage(document(source, notes))
 
 
-def write(source: Source, plan: Plan) -> Written:
+def rewrite(source: Source, edits: Edits) -> Iterator[bytes]:
     package = Package(source)
     notes = _trace_notes(package)
     changed: dict[str, dict[_Cell, str]] = {}
     copies: dict[str, str] = {}  # for what caches a cell's text
-    n_cells = 0
-    for n_cells, (title, cell, text, _) in enumerate(_cells(source), 1):
-        if edits := plan.edits(source, text, n_cells - 1):
-            changed.setdefault(title, {})[cell] = copies[text] = apply(text, edits)
-    office.edit(notes, plan.edits(source, notes.text, n_cells))
+    take = edits.taker(source)
+    for title, cell, passage in _cells(source):
+        if own := take(text := passage.text):
+            changed.setdefault(title, {})[cell] = copies[text] = apply(text, own)
+    office.edit(notes, take(notes.text))
     done = notes.places()
-    names = Names(plan, copies)
+    names = Names(edits, copies)
     used: set[int] = set()
     main = package.main("workbook", "an Excel workbook")
     for title, name in _sheet_parts(package, main):
-        own = changed.get(title, {})
+        cells = changed.get(title, {})
         for link in package.links(name):
             if link.kind == "table" and link.target:
-                _rename_columns(package.tree(link.target), own, names)
-        used |= _edit_cells(package.tree(name), own)
+                _rename_columns(package.tree(link.target), cells, names)
+        used |= _edit_cells(package.tree(name), cells)
     for kind, name in package.below(main):
         if kind == "sharedStrings":
             done |= _empty_unused(package.tree(name), used)
     trees = [package.tree(name) for _, name in package.below("") if name.endswith(".xml")]
-    return office.repack(package, plan, done | names.mask(trees))
+    yield office.repack(package, edits, done | names.mask(trees))
 
 
-def _cells(source: Source) -> Iterator[tuple[str, _Cell, str, str | None]]:
-    """Each one's sheet, place, text and heading, which is None in the header itself."""
+def _cells(source: Source) -> Iterator[tuple[str, _Cell, Passage]]:
+    """Each with its sheet and its place."""
     for title, rows in sheets(source):
-        header_at, header = max(rows[:20], key=lambda row: sum(map(bool, row[1])))
+        at = header_index(row for _, row in rows)
+        header = Header(f"{source.name}#{title}", *rows[at])
         for number, row in rows:
-            for i, text in enumerate(row):
+            for i, text in enumerate(row, 1):
                 if not _AMOUNT.fullmatch(text):
-                    heading = header[i] if number > header_at and i < len(header) else ""
-                    yield title, (number, i + 1), text, None if number == header_at else heading
+                    cell = replace(document(source, text), line=number)
+                    yield title, (number, i), Passage(cell, *header.over(number, i), number)
 
 
 def _sheet_parts(package: Package, main: str) -> Iterator[tuple[str, str]]:

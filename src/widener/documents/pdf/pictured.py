@@ -2,6 +2,7 @@
 
 import ctypes
 import io
+import re
 from typing import Self
 
 import pypdfium2 as pdfium
@@ -10,6 +11,7 @@ from PIL import Image, ImageChops, ImageFont
 
 from widener.documents.pdf.words import Word
 
+_STAMPS = re.compile(rb"/CreationDate ?\(D:[^)]*\)"), re.compile(rb"/ID ?\[<\w+> ?<\w+>\]")
 _GLYPH = 40  # any letter's shape will do, as none is drawn
 _CMAP = """/CIDInit /ProcSet findresource begin 12 dict begin begincmap
 /CMapName /Adobe-Identity-UCS def /CMapType 2 def
@@ -76,7 +78,11 @@ class PicturedPdf:
 
     def data(self) -> bytes:
         self._pdf.save(out := io.BytesIO())
-        return out.getvalue()
+        # PDFium stamps a file with the time and a random id. The offsets of objects must stay.
+        data = out.getvalue()
+        for stamp in _STAMPS:
+            data = stamp.sub(lambda found: b" " * len(found[0]), data)
+        return data
 
 
 def _array(data: bytes) -> tuple[object, int]:

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from widener.document import Document
-from widener.documents.edits import Attached, Edit, Plan, Written, apply, spread
+from widener.documents.edits import Edit, Edits, apply, spread
+from widener.documents.passages import Attached, Passage, storable
 from widener.documents.pdf import ocr
 from widener.documents.pdf.letters import upright_text
 from widener.documents.pdf.page import Page, read_page, scale_for
@@ -25,23 +26,23 @@ _OCR_MARGIN = 0.1  # along the line
 _WITHHELD = "This page could not be read, so it is withheld."
 
 
-def texts(source: Source, attached: Attached) -> Iterator[Document]:
-    return (item for item in read_pdf(source) if isinstance(item, Document))
+def passages(source: Source, attached: Attached) -> Iterator[Passage]:
+    return (Passage(item) for item in read_pdf(source) if isinstance(item, Document))
 
 
-def write(source: Source, plan: Plan) -> Written:
-    if not plan.of(source):  # an attachment that could not be read, which this says again
-        list(read_pdf(source))
-    ((document, edits),) = plan.of(source)
-    unread, n_withheld = [], 0
-    alphabet = "".join([document.text, _WITHHELD, *(stand_in for _, _, stand_in in edits)])
+def rewrite(source: Source, edits: Edits) -> Iterator[bytes]:
+    if not (read := list(edits.of(source.name))):
+        list(read_pdf(source))  # an attachment that could not be read, which this says again
+    ((document, whole),) = read
+    n_withheld = 0
+    alphabet = "".join([document.text, _WITHHELD, *(stand_in for _, _, stand_in in whole)])
     with opened(source) as pdf, PicturedPdf(alphabet) as out:
         for index, (start, end) in enumerate(document.pages or ()):
             found = read_page(pdf, index)
             traced = trace(found)
-            if traced.text != document.text[start:end]:
+            if storable(traced.text) != document.text[start:end]:
                 raise source.error(None, "its text is not the one that was tagged. Run this again.")
-            own = _within(edits, start, end)
+            own = _within(whole, start, end)
             page = pdf[index]
             if found.is_unread:
                 n_withheld += 1
@@ -51,11 +52,14 @@ def write(source: Source, plan: Plan) -> Written:
                 words = canvas.mask(found.words, spread(traced, own))
                 out.add(page.get_size(), canvas.image, words)
             page.close()
-            unread += [f"{source.name}, page {index + 1}: {what}" for what in _unread(found)]
+            for what in _unread(found):
+                edits.omit(f"{source.name}, page {index + 1}", what, lost=found.is_unread)
         if n_withheld == len(pdf):
             raise source.error(None, f"no page has text to mask{ocr.advice()}.")
-        unread += [f"{source.name}: an attached file, left out"] * pdf.count_attachments()
-        return Written(out.data(), unread)
+        for _ in range(pdf.count_attachments()):
+            edits.omit(source.name, "an attached file, left out", lost=True)
+        data = out.data()
+    yield data
 
 
 def _within(edits: Sequence[Edit], start: int, end: int) -> list[Edit]:

@@ -24,6 +24,12 @@ def partner(path: Path, suffix: str) -> Path:
     return zipped if _exists(zipped) and not _exists(plain) else plain
 
 
+def partners(path: Path) -> list[Path]:
+    """The other file of the pair, if this is one of a pair."""
+    other = {".txt": ".ann", ".ann": ".txt"}.get(Path(path.name.removesuffix(".gz")).suffix)
+    return [one] if other and _exists(one := partner(path, other)) else []
+
+
 def _exists(path: Path) -> bool:
     return os.path.exists(path)  # noqa: PTH110  # Path.exists raises if the name is too long
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
+from widener.documents.cells import TITLE_ROWS, header_index
 from widener.errors import InputError, quote
 from widener.files.findings import Item, Note
 from widener.files.options import ReadOptions
@@ -13,13 +14,12 @@ from widener.formats.records.dialects import read_records
 Cells = list[str]
 Rows = Iterable[tuple[int, Cells]]  # each with its line
 
-_TITLE_ROWS = 20  # how far down a header may be
 _SAMPLE_ROWS = 1000
 
 
 def find_header(sample: Sequence[Cells], is_header: Callable[[Cells], bool]) -> int | None:
     """The index of the header among the first rows, below any title."""
-    rows = enumerate(sample[:_TITLE_ROWS])
+    rows = enumerate(sample[:TITLE_ROWS])
     return next((i for i, row in rows if is_header([cell.strip() for cell in row])), None)
 
 
@@ -67,12 +67,10 @@ def named(
 
 
 def no_text_column(source: Source, sample: Sequence[Cells]) -> InputError:
-    widest = max(map(_used, sample[:_TITLE_ROWS]), default=0)
-    at = find_header(sample, lambda row: _used(row) == widest) or 0
     return source.error(
         None,
         f"no column {quote(source.options.text_field or 'text')} among "
-        f"{quote(column_names(sample, at), 200)}. "
+        f"{quote(column_names(sample, header_index(sample)), 200)}. "
         "Name the texts' with --text-field, or the words' with --word-column.",
     )
 

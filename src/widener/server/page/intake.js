@@ -20,7 +20,7 @@ async function read(blob, pasted) {
 // Saved corrections go to the files that they were made on, where those are open.
 function withCorrections(files) {
   const content = (file) => file.texts.filter((text) => !text.hint);
-  const isSaved = (file) => content(file).every((text) => text.meta?.reviewed);
+  const isSaved = (file) => content(file).every((text) => text.reviewed);
   const saved = Map.groupBy(files.filter(isSaved).flatMap(content), (text) => text.text);
   const used = new Set();
   const resumed = (file) => {
@@ -30,7 +30,7 @@ function withCorrections(files) {
       const same = saved.get(text.text); // equal cells take their corrections in order
       const correction = same.length > 1 ? same.shift() : same[0];
       used.add(correction);
-      return { ...correction, key: text.key };
+      return { ...text, finds: correction.finds, meta: correction.meta, reviewed: true };
     });
     return { ...file, texts };
   };
@@ -38,7 +38,7 @@ function withCorrections(files) {
 }
 
 // The readers' messages name an option of the command line.
-const forThePage = (message) => message.replace("with --encoding", "under “Choose files”");
+const forThePage = (message) => message.replace(/with (--)?encoding/, "under “Choose files”");
 
 function add(blobs, pasted = false) {
   return inTurn(async () => {

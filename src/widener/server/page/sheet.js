@@ -45,7 +45,7 @@ function part(text, spans, heading) {
   if (drawn.get(text.key)?.shows === shows) return drawn.get(text.key);
   const node = element("div", { className: "part" });
   if (heading) node.append(element("h3", {}, heading));
-  const field = text.meta?.field || (text.hint && "File name");
+  const field = text.role === "name" ? "File name" : text.heading;
   if (field) node.append(element("small", {}, field));
   node.append(marked(text, spans));
   return { shows, node };

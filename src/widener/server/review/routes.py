@@ -7,19 +7,18 @@ from typing import Any
 
 from fastapi import APIRouter, HTTPException, Response
 
-from widener.case.finding import Finder
+from widener.case import store
+from widener.case.find import Finder, find
+from widener.case.read import read_file
 from widener.errors import InputError, collecting_warnings
-from widener.formats.records.jsonl import to_record
-from widener.redaction.key import Key
-from widener.redaction.plan import Plan, Policy
-from widener.redaction.spans import is_person
+from widener.names.phrases import squeeze
+from widener.redaction.masks import Mask, is_person
 from widener.reports.highlight import Palette
 from widener.reports.page import FILTERS, asset
 from widener.rules import PATTERN_LABELS, Rules
 from widener.server.guard import Guard
 from widener.server.review import downloads
-from widener.server.review.outcome import Verdict, outcome, reviewed
-from widener.server.review.state import Review, Upload
+from widener.server.review.state import Review, Text, Upload
 from widener.server.work import Checkpoint, reply, work_router
 from widener.tagger import Tagger
 
@@ -64,34 +63,27 @@ def routes(tagger: Tagger, guard: Guard) -> APIRouter:
 
     @router.post("/review/read")
     def read(file: Upload, checkpoint: Checkpoint) -> Response:
-        with collecting_warnings() as notes:
-            original = file.original()
-            loose = [] if file.pasted else [*original.names(), *original.fields()]
-            hints = list({(one.text, one.meta["field"]): one for one in loose}.values())
-            documents = [*hints, *original.documents]
-            if sum(len(document.text) for document in documents) > guard.max_bytes:
+        with collecting_warnings() as notes, store.opened() as case:
+            read_file(case, file.entered(case))
+            if file.pasted:  # its name is the page's own
+                case.run("DELETE FROM passages WHERE role = 'name'")
+            if case.one("SELECT total(length(text)) FROM passages") > guard.max_bytes:
                 raise InputError(
                     f"{file.name}: over {guard.max_bytes:,} characters is too much to review here. "
                     "Use `widener redact`, or raise --max-bytes."
                 )
-            records = [to_record(one) for one in finder.find(documents, progress=checkpoint)]
-        for record in records[: len(hints)]:
-            record["hint"] = True
-        return reply({"records": records, "notes": notes})
+            find(case, finder, lambda *_: checkpoint(0))
+            records = [Text.of(passage, case.finds(passage.id)) for passage in case.passages()]
+        return reply({"records": records, "notes": list(map(str, notes))})
 
     @router.post("/review/outcome")
     def show_outcome(review: Review) -> Response:
-        verdicts, palette = outcome(review), Palette()
-        documents = {one.key: reviewed(one.document(), verdicts[one.key]) for one in review.texts}
-        plan = Plan(documents.values(), Policy(numbered=True, key=Key()))
-        spans = {}
-        for key, document in documents.items():
-            stand_ins = {mask.start: mask.stand_in for mask in plan.masks(document)}
-            spans[key] = [
-                _span(one, stand_ins.get(one.start), document.page(one.start))
-                for one in verdicts[key]
-            ]
-        used = sorted({one.label for own in verdicts.values() for one in own})
+        spans, palette = {}, Palette()
+        with review.case() as case:
+            for text in review.texts:
+                page = text.document().page
+                spans[text.key] = [_span(one, page(one.start)) for one in case.marks(text.key)]
+        used = sorted({one["label"] for own in spans.values() for one in own})
         colours = {label: f"c{palette[label]}" for label in (*labels, *used)}
         return reply({"spans": spans, "colours": colours})
 
@@ -107,11 +99,12 @@ def routes(tagger: Tagger, guard: Guard) -> APIRouter:
     return router
 
 
-def _span(verdict: Verdict, stand_in: str | None, page: int | None) -> dict[str, Any]:
+def _span(mark: Mask, page: int | None) -> dict[str, Any]:
     shown = ("start", "end", "label", "text", "score", "found_by", "doubt", "status")
-    return {name: getattr(verdict, name) for name in shown} | {
-        "name": stand_in or f"{verdict.status} {verdict.identity}",
-        "stand_in": stand_in,
+    identity = mark.name if mark.name >= 0 else squeeze(mark.text)
+    return {name: getattr(mark, name) for name in shown} | {
+        "name": mark.stand_in or f"{mark.status} {identity}",
+        "stand_in": mark.stand_in or None,
         "page": page,
     }
 

@@ -1,21 +1,23 @@
-"""A review, as the page sends it."""
+"""A review as the page sends it, and the temporary case that is made of it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Base64Bytes, BaseModel, Field, StringConstraints, model_validator
 
-from widener.case.originals import Original
-from widener.document import Document, Entity, Span
+from widener.case import store
+from widener.case.decide import Decision, decide, store_decision
+from widener.case.numbers import number
+from widener.case.read import enter
+from widener.case.resolve import resolve
+from widener.case.store import Case
+from widener.document import Document, Span
+from widener.documents.passages import CONTENT, Passage, Role, is_reviewed
 from widener.files.options import ReadOptions
-
-Status = Literal[
-    "masked",
-    "kept",  # a name, left in the text
-    "removed",  # no name at all
-    "open",  # left in the text, with a doubt
-]
-Place = tuple[int, int, int]  # a text's key, a start and an end
-Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+from widener.redaction.key import Key
+from widener.redaction.masks import Mask
+from widener.redaction.policy import Policy
 
 
 class Upload(BaseModel):
@@ -24,34 +26,52 @@ class Upload(BaseModel):
     encoding: Literal["utf-8", "cp1252", "utf-16"] | None = None
     pasted: bool = False  # and so plain text, whatever it looks like
 
-    def original(self) -> Original:
+    def entered(self, case: Case, key: int = 0) -> store.File:
         options = ReadOptions("text" if self.pasted else None, self.encoding)
-        original = Original(self.name, options, data=self.data)
-        original.read()
-        return original
+        file = enter(case, store.File(self.name, options, data=self.data), str(key))
+        assert file
+        return file
 
 
 class Text(BaseModel):
-    """A record that /review/read gave, and the page's key for it. Later texts have higher keys."""
+    """A passage and its finds. Its key is the page's, and later texts have higher keys."""
 
-    key: int
+    key: int = Field(0, ge=0, lt=2**53)
     id: str | int | None = None
     text: str
-    entities: tuple[Entity, ...]
-    nested: tuple[Entity, ...] = ()
+    role: Role = "body"
+    source: str | None = None
+    heading: str = ""  # of its column
+    hint: bool = False  # such as the file's name: not of its content, but it may hold a name
     pages: tuple[Span, ...] | None = None
     meta: dict[str, Any] = {}
-    hint: bool = False  # such as the file's name: not of its content, but it may hold a name
+    reviewed: bool = False
+    finds: list[tuple[int, int, str, str, float | None, str | None, str | None]]  # see Mask
 
     @model_validator(mode="after")
     def _check_spans(self) -> Self:
-        if not all(0 <= e.start < e.end <= len(self.text) for e in self.entities + self.nested):
+        if not all(0 <= start < end <= len(self.text) for start, end, *_ in self.finds):
             raise ValueError("a span lies outside the text")
         return self
 
+    @classmethod
+    def of(cls, passage: Passage, finds: list[Mask]) -> dict[str, Any]:
+        document = passage.document
+        return {name: getattr(document, name) for name in ("id", "text", "source", "pages")} | {
+            "role": passage.role,
+            "heading": passage.column.heading
+            if passage.column and passage.role != "heading"
+            else "",
+            "hint": passage.role not in CONTENT,
+            "meta": dict(document.meta),
+            "reviewed": is_reviewed(document),
+            "finds": [find[:7] for find in finds],
+        }
+
     def document(self) -> Document:
+        entities = () if self.reviewed else None
         return Document(
-            self.text, self.id, self.entities, meta=self.meta, nested=self.nested, pages=self.pages
+            self.text, self.id, entities, meta=self.meta, source=self.source, pages=self.pages
         )
 
 
@@ -59,21 +79,6 @@ class File(Upload):
     """Its data is sent only to have it masked."""
 
     texts: list[Text]
-
-
-class Decision(BaseModel):
-    status: Status
-    label: Label | None = None  # None leaves each span its own
-    places: list[Place] = []  # the spans that it is about
-    onward: int | None = None  # from this key on, it holds for the same names in later texts
-    selection: Place | None = None  # a new span
-    phrase: Annotated[str, StringConstraints(pattern=r"\S")] | None = None  # new, wherever it is
-
-    @model_validator(mode="after")
-    def _check_addition(self) -> Self:
-        if (self.selection or self.phrase) and not (self.label and self.status == "masked"):
-            raise ValueError("a new span is masked, and has a label")
-        return self
 
 
 class Review(BaseModel):
@@ -86,3 +91,28 @@ class Review(BaseModel):
     @property
     def texts(self) -> list[Text]:
         return [text for file in self.files for text in file.texts]
+
+    @contextmanager
+    def case(self, numbered: bool = True) -> Iterator[Case]:
+        """Resolved and decided. Each passage has its text's key for an id."""
+        with store.opened() as case:
+            for key, file in enumerate(self.files):
+                id = file.entered(case, key).id
+                for place, text in enumerate(file.texts):
+                    case.put_passage(id, place, Passage(text.document(), text.role, id=text.key))
+                    case.add_finds(text.key, (Mask(*find) for find in text.finds))
+            for decision in self.decisions:
+                store_decision(case, decision)
+            resolve(case, Policy(), key=Key() if numbered else None)
+            decide(case, Policy())
+            self._filter(case)
+            yield case
+
+    def _filter(self, case: Case) -> None:
+        """The filters yield to a person's decisions."""
+        change = "UPDATE marks SET doubt = NULL, status ="
+        case.run(f"{change} 'removed' WHERE NOT decided AND round(score, 2) < ?", self.least)
+        for label in self.unticked:
+            left = "iif(status IN ('open', 'removed'), 'removed', 'kept')"
+            case.run(f"{change} {left} WHERE NOT decided AND label = ?", label)
+        number(case)

@@ -1,20 +1,28 @@
 """A stretch of text to mask, and what becomes of stretches that overlap."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
 from widener.document import Entity
-from widener.names.grouping import kind_of
+from widener.labels import PERSON, kind_of
 
 SURE = 0.5  # below this score, the model thinks a span more likely wrong than right
 
+Status = Literal[
+    "masked",
+    "kept",  # a name, left in the text
+    "removed",  # no name at all
+    "open",  # left in the text, with a doubt
+]
+
 
 def is_person(label: str) -> bool:
-    return kind_of(label) == "PER"
+    return kind_of(label) == PERSON
 
 
-@dataclass(frozen=True, slots=True)
-class Mask:
+class Mask(NamedTuple):
+    """A case stores the fields up to `doubt` for a find, and all but the last for a mark."""
+
     start: int
     end: int
     label: str
@@ -24,8 +32,11 @@ class Mask:
     doubt: str | None = None  # why a person should look at it
     person: bool = False  # whatever its label: a client from a list of terms may be one
     spelling: str = ""  # the name as it is usually typed, if the text is Odo_Varnick, say
-    stand_in: str = ""
+    title: str = ""  # that stands before a person
     name: int = -1  # the same for all spellings of a name
+    status: Status = "masked"
+    decided: bool = False  # by a person
+    stand_in: str = ""
 
     @classmethod
     def over(cls, entity: Entity) -> "Mask":
@@ -37,7 +48,7 @@ class Mask:
     def moved(self, text: str, start: int, end: int) -> "Mask":
         if (start, end) == (self.start, self.end):
             return self
-        return replace(self, start=start, end=end, text=text[start:end], spelling="")
+        return self._replace(start=start, end=end, text=text[start:end], spelling="")
 
 
 def disjoint(masks: Iterable[Mask], text: str) -> list[Mask]:
@@ -54,13 +65,20 @@ def disjoint(masks: Iterable[Mask], text: str) -> list[Mask]:
     return result
 
 
+def clear_of(taken: Iterable[Mask], others: Iterable[Mask]) -> list[Mask]:
+    """The others that share no character with those taken."""
+    others = list(others)
+    covered = {at for one in taken for at in range(one.start, one.end)} if others else set()
+    return [one for one in others if covered.isdisjoint(range(one.start, one.end))]
+
+
 def joined(masks: Iterable[Mask], text: str) -> list[Mask]:
     """With a name whose words were found apart as one span, and so one stand-in."""
     result: list[Mask] = []
     for mask in masks:
         if result and _goes_on(last := result[-1], mask, text):
-            result[-1] = replace(
-                last.moved(text, last.start, mask.end), doubt=last.doubt or mask.doubt
+            result[-1] = last.moved(text, last.start, mask.end)._replace(
+                doubt=last.doubt or mask.doubt
             )
         else:
             result.append(mask)

@@ -1,15 +1,29 @@
+from dataclasses import replace
+
 import pytest
 
-from tests.redaction.listed import marked
-from widener.case.finding import trimmed
+from tests.redaction.listed import marked, masked_text
+from widener.case import store
+from widener.case.decide import decide
+from widener.case.find import trimmed
+from widener.case.numbers import key_of
+from widener.case.resolve import resolve
+from widener.pipeline import hold, marks_of
 from widener.redaction.key import Key
-from widener.redaction.plan import Plan, Policy
+from widener.redaction.policy import Policy
 
 
-def masked(*texts, **policy):
-    documents = list(map(marked, texts))
-    plan = Plan(documents, Policy(**policy))
-    return [plan.masked(document) for document in documents]
+def masked(*texts, numbered=False, key=None, **policy):
+    documents = [marked(one) if isinstance(one, str) else one for one in texts]
+    return list(map(masked_text, documents, marks_of(documents, Policy(**policy), numbered, key)))
+
+
+def key_after(text, key):
+    with store.opened() as case:
+        hold(case, [marked(text)])
+        resolve(case, Policy(), key=key)
+        decide(case, Policy())
+        return key_of(case)
 
 
 KNOWN = (
@@ -66,9 +80,9 @@ def test_lower_case_is_no_evidence_in_a_text_that_has_no_capitals():
 
 def test_doubts_are_shown_whether_masked_or_left():
     document = marked("{Hope Winter} met {Zed|PER|0.2}. Winter left. Hope you saw it.")
-    plan = Plan([document], Policy())
-    assert [m.text for m in plan.masks(document) if m.doubt] == ["Zed", "Winter"]
-    assert [m.text for m in plan.spared(document) if m.doubt] == ["Hope"]
+    (marks,) = marks_of([document], Policy())
+    doubts = [(mark.text, mark.status) for mark in marks if mark.doubt]
+    assert doubts == [("Zed", "masked"), ("Winter", "masked"), ("Hope", "open")]
 
 
 def test_an_unsure_name_spreads_only_as_it_was_typed():
@@ -77,8 +91,9 @@ def test_an_unsure_name_spreads_only_as_it_was_typed():
 
 def test_weak_finds_lose_their_small_words_and_join_the_name_beside_them():
     text = "{I,|PER|0.2} {Ilsa|PER|0.3} {Brenmark|PER|0.9}, of {IBAN|ORG|0.8} {the Moat|LOC|0.2}"
-    document = trimmed(marked(text))
-    assert Plan([document], Policy()).masked(document) == "I, [PER], of IBAN the [LOC]"
+    document = marked(text)
+    document = replace(document, entities=tuple(trimmed(document.entities, document.text)))
+    assert masked(document)[0] == "I, [PER], of IBAN the [LOC]"
 
 
 def test_only_chosen_labels_spread():
@@ -96,7 +111,7 @@ def test_a_person_whom_the_model_took_for_a_company_keeps_one_number():
 def test_a_name_keeps_its_number_in_a_link_or_an_id():
     key, text = Key(), "{Odo Varnick|PER|1}: /Odo%20Varnick ovarnick1 {Odo_Varnick|PER|1}"
     assert masked(text, key=key) == ["[PER-1]: /[PER-1] [PER-1]1 [PER-1]"]
-    assert [entry.name for entry in key] == ["Odo Varnick"]
+    assert [entry.name for entry in key_after(text, key)] == ["Odo Varnick"]
 
 
 def test_numbers_start_again_in_each_document_unless_a_key_shares_them():
@@ -135,4 +150,16 @@ def test_a_kept_phrase_spares_what_lies_inside_it():
 def test_a_reviewed_document_is_final():
     meta = {"reviewed": True, "kept": [[16, 24]]}
     document = marked("{Odo Varnick} met {Ashgrove}. Varnick left.", meta=meta)
-    assert Plan([document], Policy()).masked(document) == "[PER] met Ashgrove. Varnick left."
+    assert masked(document)[0] == "[PER] met Ashgrove. Varnick left."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Mrs {Brenmark} and Mr {Brenmark} met {Brenmark}.",
+        "{Odo Varnick} and {Tea Varnick} met {Varnick} and {O. Varnick} at {Quorix Ltd|ORG}.",
+    ],
+)
+def test_a_run_repeated_gives_the_same_numbers(tmp_path, text):
+    key_after(text, Key()).save(tmp_path / "key")
+    assert masked(text, key=Key.load(tmp_path / "key")) == masked(text, key=Key())

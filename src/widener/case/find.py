@@ -1,0 +1,151 @@
+"""Find: the model and the rules, leaning towards recall. Finds of every label are stored."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
+
+import regex
+
+from widener.case.asking import Answers, Batch, Runner, Unanswered, tag_here
+from widener.case.store import RELEASE, Case, Progress, fingerprint, quiet
+from widener.document import Document, Entity
+from widener.documents.passages import Passage, is_reviewed
+from widener.labels import ORGANISATION, PERSON, kind_of
+from widener.options import keep_documents_apart
+from widener.redaction import THRESHOLD
+from widener.redaction.masks import SURE, Mask
+from widener.redaction.ordinary import FILLERS, SMALL_WORDS
+from widener.rules import Rules
+from widener.tagger import TagOptions
+
+_BATCH_CHARACTERS, _BATCH_PASSAGES = 20_000, 2_000
+_SENTENCE = regex.compile(r"\s*+(?:\S++\s++){3}\S")  # four words or more
+_WORD = regex.compile(r"\p{Lu}\.|\w+")
+_IDLE = FILLERS | SMALL_WORDS
+_LETTERS = regex.compile(r"[^\W\d_]{2}")
+
+
+Ask = Callable[[Document], Sequence[Entity]]
+
+
+@dataclass(frozen=True)
+class Finder:
+    tagger: TagOptions | None  # None where no passage needs one
+    rules: Rules = field(default_factory=lambda: Rules(patterns=True))
+    threshold: float | None = THRESHOLD  # None takes the model's own choices, as `tag` does
+    runner: Runner = tag_here
+
+    def finds(self, passage: Passage, ask: Ask) -> list[Mask]:
+        """All that is found in one passage, overlapping or not.
+
+        `ask` gives the model's entities in a text. If the model has yet to read that, it raises,
+        and this is called again later; so ask before doing other work.
+        """
+        document = passage.document
+        if document.entities is None:
+            document = replace(document, entities=tuple(self._by_model(passage, ask)))
+        if not is_reviewed(passage.document):
+            document = self.rules.apply(document)
+        return [Mask.over(entity) for entity in document.spans]
+
+    def _by_model(self, passage: Passage, ask: Ask) -> Iterable[Entity]:
+        if self.threshold is None:
+            return ask(passage.document)
+        text = passage.text
+        is_labelled = passage.column and passage.role != "heading"
+        heading = passage.column.heading if passage.column and is_labelled else ""
+        if passage.role == "body" or heading.lower() == "text" or _SENTENCE.match(text):
+            return trimmed(ask(passage.document), text)
+        if not _LETTERS.search(text):
+            return ()
+        # A short cell says little, so its column's name goes first.
+        question = f"{heading[:40].replace('_', ' ')}: {text}" if heading else text
+        answer = trimmed(ask(Document(question)), question)
+        return _in_cell(passage, answer, len(question) - len(text))
+
+
+def find(case: Case, finder: Finder, progress: Progress = quiet, *, again: bool = True) -> None:
+    """Search the run's passages: with `again`, also those that another finder has searched."""
+    keep_documents_apart(getattr(finder.tagger, "wrap", None), "a case")
+    answers = Answers(case, finder.tagger, finder.threshold)
+    own = fingerprint(answers.model, bool(finder.tagger), finder.rules.fingerprint, RELEASE)
+    waiting = "NOT EXISTS (SELECT 1 FROM searched WHERE passage = id AND (finder = ? OR NOT ?))"
+    total = case.one(f"SELECT total(length(text)) FROM run WHERE {waiting}", own, again)
+    asked: dict[int, tuple[list[Passage], list[bytes]]] = {}  # by the number of their batch
+    done = 0.0
+
+    def advance(n_characters: float) -> None:
+        nonlocal done
+        done += n_characters
+        progress("Finding", min(done, total), total)
+
+    def search(passage: Passage) -> None:
+        finds = finder.finds(passage, answers.to)
+        case.run("DELETE FROM finds WHERE passage = ?", passage.id)
+        case.add_finds(passage.id, finds)
+        case.run("REPLACE INTO searched VALUES (?, ?)", passage.id, own)
+        case.save_soon()
+
+    def batches() -> Iterator[Batch]:
+        passages = case.passages(waiting, own, again)
+        for number in count():
+            held: list[Passage] = []
+            questions: dict[bytes, Document] = {}  # many cells are alike
+            size = 0
+            for passage in passages:
+                try:
+                    search(passage)
+                    advance(len(passage.text))
+                except Unanswered as unanswered:
+                    questions[answers.key(*unanswered.args)] = unanswered.args[0]
+                    held.append(passage)
+                    size += len(passage.text)
+                    if size >= _BATCH_CHARACTERS or len(held) >= _BATCH_PASSAGES:
+                        break
+            if not held:
+                return
+            asked[number] = held, list(questions)
+            yield number, list(questions.values())
+
+    options = finder.tagger or TagOptions()  # with no tagger, nothing is asked
+    for number, tagged in finder.runner(batches(), options, advance, threshold=finder.threshold):
+        passages, keys = asked.pop(number)
+        for key, document in zip(keys, tagged, strict=True):
+            answers.add(key, document)
+        for passage in passages:
+            search(passage)
+    case.set("found", own)
+    case.set("rule labels", finder.rules.labels)
+    case.save()
+
+
+def trimmed(entities: Iterable[Entity], text: str) -> Iterator[Entity]:
+    """Without greetings, small words and punctuation at the ends of the model's weaker finds."""
+    return filter(None, (_trimmed(entity, text) for entity in entities))
+
+
+def _trimmed(entity: Entity, text: str) -> Entity | None:
+    if entity.score is None:
+        return entity
+    if entity.score >= SURE:
+        return None if entity.text.lower() in FILLERS else entity
+    words = _WORD.finditer(text, entity.start, entity.end)
+    if not (proper := [word for word in words if word[0].lower() not in _IDLE]):
+        return None
+    start, end = proper[0].start(), proper[-1].end()
+    return replace(entity, start=start, end=end, text=text[start:end])
+
+
+def _in_cell(cell: Passage, answer: Iterable[Entity], shift: int) -> Iterator[Entity]:
+    """Only sure finds count in a short cell, or every status and category would be masked."""
+    for entity in answer:
+        start, end = max(entity.start - shift, 0), entity.end - shift
+        kind, text = kind_of(entity.label), cell.text[start:end]
+        # A column may be named after someone, but "id" or "qty" is no one.
+        named = (
+            kind in (PERSON, ORGANISATION) if " " in text else kind == PERSON and text[:1].isupper()
+        )
+        if cell.role in ("heading", "name") and not named:
+            continue
+        if end > 0 and (entity.score is None or entity.score >= SURE):
+            yield replace(entity, start=start, end=end, text=text)

@@ -1,0 +1,93 @@
+"""The numbers in the stand-ins: one for each name, in the order in which the names first appear."""
+
+from itertools import groupby
+from operator import itemgetter
+
+from widener.case.resolve import earlier_key
+from widener.case.store import Case
+from widener.names.grouping import group
+from widener.names.phrases import squeeze, words_of
+from widener.redaction.key import Key
+from widener.redaction.masks import Mask
+from widener.redaction.numbering import Numbering, with_masks
+
+_NAME_WORDS = 6  # a longer phrase is the same name only as a whole
+_SPELLING = "label, iif(spelling = '', text, spelling), person, title, name"
+
+
+def number(case: Case) -> None:
+    """Number all that is masked, if the case was resolved to be."""
+    case.run("DELETE FROM numbers")
+    if not case.get("numbered"):
+        return
+    firsts = case.run(  # beside min(), SQLite gives the other columns of that row
+        "SELECT scope, name, label, title, phrase, min(rank) AS first FROM marks "
+        "WHERE status = 'masked' GROUP BY name, label, scope ORDER BY first"
+    )
+    for scope, own in groupby(firsts, itemgetter(0)):
+        numbering = _numbering(case, scope)
+        for _, name, label, title, phrase, _ in own:
+            mask = Mask(0, 0, label, phrase, title=title, name=name)
+            given = numbering.entry(mask).number
+            case.run("INSERT INTO numbers VALUES (?, ?, ?, ?)", name, label, scope, given)
+
+
+def key_of(case: Case) -> Key:
+    """The key that the case was resolved with, and all that it has masked."""
+    numbering = _numbering(case, 0)
+    for label, text, spelling, person, title, name in case.run(
+        "SELECT label, text, spelling, person, title, name FROM marks WHERE status = 'masked' "
+        "GROUP BY name, label, text, spelling, person, title ORDER BY min(rank)"
+    ):
+        numbering.note(Mask(0, 0, label, text, None, None, None, person, spelling, title, name))
+    return numbering.key
+
+
+def name_new_marks(case: Case) -> None:
+    """Group what a decision has masked, with the names that share a word with it."""
+    nameless = "name = -1 AND status = 'masked'"
+    new = _spellings(case, nameless)
+    alike: dict[Mask, None] = {}
+    for word in sorted({word for mask in new for word in _telling_words(mask)}):
+        holding = "SELECT DISTINCT name FROM marks WHERE name >= 0 AND instr(phrase, ?)"
+        alike |= dict.fromkeys(_spellings(case, f"name IN ({holding})", word))
+    masks, text = [], ""
+    for mask in (*alike, *new):  # as one document, in which a first name alone may join
+        text += f"\n\n{mask.title} {mask.text}"
+        masks.append(mask._replace(start=len(text) - len(mask.text), end=len(text)))
+    (groups,) = group([with_masks(text, masks)])
+    names: dict[tuple[int, str], int] = {}
+    for mask, own in zip(masks, groups, strict=True):
+        if mask.name >= 0:
+            names.setdefault((own, mask.label), mask.name)
+            continue
+        if (own, mask.label) not in names:
+            names[own, mask.label] = case.get("n names")
+            case.set("n names", names[own, mask.label] + 1)
+        case.run(
+            f"UPDATE marks SET name = ? WHERE {nameless} AND ({_SPELLING}) = (?, ?, ?, ?, -1)",
+            *(names[own, mask.label], mask.label, mask.text, mask.person, mask.title),
+        )
+
+
+def _telling_words(mask: Mask) -> tuple[str, ...]:
+    words = words_of(mask.text)
+    if not 0 < len(words) <= _NAME_WORDS:
+        return tuple(filter(None, [squeeze(mask.text)]))
+    return (*(word for word in words if mask.person and len(word) > 2), max(words, key=len))
+
+
+def _spellings(case: Case, where: str, *values: object) -> list[Mask]:
+    query = f"SELECT {_SPELLING} FROM marks WHERE {where} GROUP BY 1, 2, 3, 4, 5 ORDER BY min(rank)"
+    return [
+        Mask(0, 0, label, text, person=person, title=title, name=name)
+        for label, text, person, title, name in case.run(query, *values)
+    ]
+
+
+def _numbering(case: Case, scope: int) -> Numbering:
+    """Scope 0 is that of a key, which has all passages."""
+    key = (None if scope else earlier_key(case)) or Key()
+    for label, taken in case.run("SELECT label, number FROM reserved WHERE scope = ?", scope):
+        key.reserve(label, taken)
+    return Numbering(key, zip(list(key), () if scope else case.get("earlier names"), strict=True))

@@ -1,0 +1,294 @@
+"""`redact` and `index` over files: the steps of a case, in order."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import ExitStack
+from dataclasses import asdict, replace
+from itertools import chain, groupby
+from pathlib import Path
+from typing import Any
+
+from widener.case import output as out
+from widener.case import store
+from widener.case.asking import Runner, labels_of, tag_here
+from widener.case.decide import decide, n_lapsed
+from widener.case.find import Finder, find
+from widener.case.folder import claimed
+from widener.case.numbers import key_of
+from widener.case.read import View, enter, read
+from widener.case.read import inputs as files_of
+from widener.case.resolve import resolve
+from widener.case.store import Case, Progress, fingerprint, quiet
+from widener.case.strings import Strings
+from widener.case.targets import Inputs, is_folder, keep_apart, real
+from widener.case.write import IS_CONTENT
+from widener.document import Document, Entity
+from widener.documents.passages import Passage
+from widener.errors import UsageError, plural, quote, warn
+from widener.files.options import ReadOptions
+from widener.formats.corpus import Corpus
+from widener.labels import TREE
+from widener.redaction import THRESHOLD
+from widener.redaction import key as keys
+from widener.redaction.key import Key
+from widener.redaction.masks import Mask
+from widener.redaction.policy import Policy
+from widener.reports.log import log_format, write_log
+from widener.reports.summary import Redaction, summary
+from widener.rules import Rules, settle
+from widener.rules.rules import Expressions, Terms
+from widener.rules.term_files import read_terms
+from widener.tagger import TagOptions
+
+Name = str | os.PathLike[str]
+
+
+def redact_files(
+    *inputs: Name,
+    output: Name,
+    labels: Collection[str] | None = None,
+    keep: str | Path | Iterable[str | Path] = (),
+    reasons: Mapping[str, str] | None = None,
+    numbered: bool = False,
+    key: Name | None = None,
+    case: Name | None = None,
+    log: Name | None = None,
+    patterns: bool | Collection[str] = True,
+    terms: Terms | None = None,
+    expressions: Expressions | None = None,
+    threshold: float = THRESHOLD,
+    tagger: TagOptions | None = None,
+    retag: bool = False,
+    runner: Runner = tag_here,
+    progress: Progress = quiet,
+    **reading: Any,
+) -> Redaction:
+    """Mask files and folders into a folder, a file or "-". See docs/redaction.md.
+
+    `keep` takes names, and a Path is a file of them. `reasons` gives the log a reason for each
+    label. `progress` is told a step's name, how much of it is done, and of how much. `reading`
+    takes the options of `read`.
+    """
+    keep = [keep] if isinstance(keep, str | Path) else list(keep)
+    lists = [Path(one) for one in (terms or {}).values() if isinstance(one, str | Path)]
+    lists += [one for one in keep if isinstance(one, Path)]
+    policy = Policy(
+        labels=[labels] if isinstance(labels, str) else labels,
+        keep=[n for one in keep for n in ([one] if isinstance(one, str) else read_terms(one))],
+        reasons=reasons or {},
+    )
+    rules = Rules(patterns, terms, expressions)
+    target = None if output == "-" else Path(output)
+    key, case, log = (None if one is None else Path(one) for one in (key, case, log))
+    corpus = _corpus(inputs, ReadOptions(**reading), key, case, log)
+    _check_apart(target, key, case, log)
+    guarded = Inputs(corpus, [*lists, *filter(None, (key, case))])
+
+    with ExitStack() as stack:
+        folder = None
+        if target and is_folder(output):
+            guarded.protect_folder(target)
+            folder = stack.enter_context(claimed(target))
+        for file in filter(None, (None if folder else target, log)):
+            guarded.protect(file)
+        del guarded
+        shared = stack.enter_context(keys.opened(key)) if key else None
+        files: Iterable[store.File] = files_of(corpus)
+        only = next(iter(files)) if len(corpus.files) == 1 else None
+        shape = "copy" if folder else out.shape_of(target, only)
+        stored = stack.enter_context(store.opened(case))
+
+        view: View = "whole" if shape == "copy" else "texts"
+        read(stored, corpus, [only] if only else files, view, retag, progress)
+        if target and not folder and shape == "copy":
+            out.check_copy(stored, target)
+        model = _model(stored, tagger or TagOptions(), policy, rules)
+        find(stored, Finder(model, rules, threshold, runner), progress)
+        state = _settle(stored, policy, numbered, shared, progress)
+        if key:  # first, so that no number is ever published without it
+            key_of(stored).save(key)
+
+        strings, removed, inside = Strings(stored, policy, rules), [], _inside(log, target)
+        if folder:
+            removed = out.write_folder(stored, strings, corpus, folder, state, inside, progress)
+        else:
+            out.write_one(stored, strings, shape, target, progress)
+        if log:
+            write_log(stored, strings, policy, log)
+        if folder and inside:
+            folder.adopt(*inside)
+        result = summary(stored, target if folder else target and target.parent)
+        result.removed = [Path(output, name) for name in removed]
+        for name in stored.get("never kept"):
+            warn(f"{quote(name)} was to be kept, but nothing was found under that name.")
+        return result
+
+
+def indexed_documents(
+    corpus: Corpus,
+    tagger: TagOptions,
+    rules: Rules,
+    case: Path | None = None,
+    runner: Runner = tag_here,
+    progress: Progress = quiet,
+) -> Iterator[Document]:
+    """The documents for `index`, with their entities. A `tagger` that names a model tags anew.
+
+    With a case they are read and searched as `redact` does, so that the two share their work.
+    """
+    retag = bool(tagger.model)
+    if case:
+        corpus = _corpus(corpus.given, corpus.options, case)
+    with store.opened(case) as stored:
+        read(stored, corpus, files_of(corpus), "whole" if case else "bare", retag, progress)
+        model = tagger if _needs_model(stored) else None
+        if case:
+            own = Rules(True, rules.terms, rules.expressions)
+            again = retag or bool(rules.terms or rules.expressions)
+            find(stored, Finder(model, own, runner=runner), progress, again=again)
+            resolve(stored, Policy(), progress=progress)
+            decide(stored, Policy(), progress)
+            stored.save()
+            yield from _decided(stored, rules)
+        else:
+            find(stored, Finder(model, rules, None, runner), progress)
+            for passage in stored.passages():
+                entities, nested = settle(map(_entity, stored.finds(passage.id)))
+                yield replace(passage.document, entities=entities, nested=nested)
+        if not model and stored.one("SELECT 1 FROM run") and not stored.one("SELECT 1 FROM finds"):
+            warn("the input is annotated, with no entities. To find some, name a model with -m.")
+
+
+def marks_of(
+    documents: Iterable[Document], policy: Policy, numbered: bool = False, key: Key | None = None
+) -> list[list[Mask]]:
+    """What `redact` makes of the entities that documents have, with no model, rules or files."""
+    with store.opened() as case:
+        hold(case, documents)
+        resolve(case, policy, numbered, key)
+        decide(case, policy)
+        return [case.marks(passage.id) for passage in case.passages()]
+
+
+def hold(case: Case, documents: Iterable[Document]) -> None:
+    """Add documents to the run as one file's passages, with their entities as the finds."""
+    file = enter(case, store.File("the documents", ReadOptions()), "")
+    assert file
+    for number, document in enumerate(documents):
+        case.put_passage(file.id, number, Passage(document))
+    find(case, Finder(None, Rules()))
+
+
+def _decided(case: Case, rules: Rules) -> Iterator[Document]:
+    """With the marks that are names beyond doubt. The cells of a row are one document."""
+
+    def is_listed(mark: Mask) -> bool:
+        is_value = mark.found_by in ("pattern", "mention") and TREE.grouping(mark.label) == "values"
+        is_wanted = mark.decided or not is_value or TREE.among(mark.label, rules.labels)
+        return mark.status in ("masked", "kept") and not mark.doubt and bool(is_wanted)
+
+    passages = case.passages(IS_CONTENT)
+    for _, own in groupby(passages, lambda one: (one.document.source, one.document.id)):
+        texts, entities, shift = [], [], 0
+        for passage in own:
+            entities += [_entity(one, shift) for one in case.marks(passage.id) if is_listed(one)]
+            texts.append(passage.text)
+            shift += len(passage.text) + 2
+        document = replace(passage.document, text="\n\n".join(texts), entities=tuple(entities))
+        yield document if len(texts) == 1 else replace(document, sentences=None, pages=None)
+
+
+def _entity(mask: Mask, shift: int = 0) -> Entity:
+    span = mask.start + shift, mask.end + shift, mask.label, mask.text
+    return Entity(*span, mask.score, found_by=mask.found_by)
+
+
+def _corpus(inputs: Iterable[Name], options: ReadOptions, *own: Path | None) -> Corpus:
+    """The inputs, without those files of the run's `own` that lie in an input folder."""
+    if options.lines == "document":  # which would lose blank lines and line ends
+        options = replace(options, lines="sentence")
+    paths = [real(path) for path in own if path]
+    return Corpus(list(inputs), options, but=[*paths, *(Path(f"{one}-journal") for one in paths)])
+
+
+def _check_apart(
+    output: Path | None, key: Path | None, case: Path | None, log: Path | None
+) -> None:
+    if output:
+        keep_apart(output, key, "key")
+        keep_apart(output, case, "case")
+    if log:
+        log_format(log)
+    given = [real(path) for path in (output, key, case, log) if path]
+    if len(set(given)) < len(given):
+        raise UsageError("The output, the key, the case and the log each need a name of their own.")
+
+
+def _inside(path: Path | None, folder: Path | None) -> list[str]:
+    """Its name in the folder, if it lies there."""
+    if path and folder and real(path).is_relative_to(real(folder)):
+        return [real(path).relative_to(real(folder)).as_posix()]
+    return []
+
+
+def _needs_model(case: Case) -> bool:
+    return bool(case.one(f"SELECT 1 FROM run WHERE given IS NULL AND {IS_CONTENT}"))
+
+
+def _model(case: Case, tagger: TagOptions, policy: Policy, rules: Rules) -> TagOptions | None:
+    """The tagger, if any passage needs one, once the labels to mask are known to exist."""
+
+    def kinds(labels: Iterable[str]) -> set[str]:
+        return {kind for label in labels for kind in TREE.lineage(label)}
+
+    given = "SELECT DISTINCT json_extract(value, '$[2]') FROM run, json_each(given)"
+    seen = sorted(chain.from_iterable(case.run(f"{given} WHERE given IS NOT NULL")))
+    unknown = set(policy.labels or ()) - kinds([*seen, *rules.labels])
+    unreviewed = "json_type(extra, '$.meta.reviewed') IS NOT 'true'"
+    if n_empty := case.one(f"SELECT count(*) FROM run WHERE given = '[]' AND {unreviewed}"):
+        warn(
+            f"{plural(n_empty, 'record')} with no entity among those that have some: only known "
+            "names and patterns are masked there. To find the entities anew, name a model with -m."
+        )
+    if not _needs_model(case):
+        hidden = "SELECT col FROM run WHERE role = 'hidden'"
+        headings = case.run(f"SELECT DISTINCT heading FROM columns WHERE id IN ({hidden})")
+        if fields := sorted(chain.from_iterable(headings)):
+            warn(f"only known names and patterns are masked in the fields {quote(fields, 200)}.")
+        if unknown:
+            warn(
+                f"nothing has the label {', '.join(sorted(unknown))}; "
+                f"the input has {', '.join(seen)}."
+            )
+        return None
+    if unknown and (unknown := unknown - kinds(labels_of(tagger))):
+        raise UsageError(
+            f"The model has no label {', '.join(sorted(unknown))}. "
+            f"Choose from {', '.join(dict.fromkeys([*labels_of(tagger), *rules.labels]))}."
+        )
+    return tagger
+
+
+def _settle(case: Case, policy: Policy, numbered: bool, key: Key | None, progress: Progress) -> str:
+    """Resolve and decide, unless that was done from the same state. Returns its fingerprint.
+
+    The key that this case wrote counts as the one that it started from. Or else a run that was
+    killed after saving it would go on with other names than it began with.
+    """
+    n_decisions = case.one("SELECT count(*) || ' ' || total(id) FROM decisions")
+    masking = asdict(replace(policy, reasons={}))
+    asked = fingerprint(case.get("read"), case.get("found"), masking, numbered, n_decisions)
+    given = fingerprint(key and key.text())
+    settled = case.get("settled")
+    if not settled or settled["asked"] != asked or given not in settled["keys"]:
+        resolve(case, policy, numbered, key, progress)
+        decide(case, policy, progress)
+        settled = {"asked": asked, "keys": [given, fingerprint(key and key_of(case).text())]}
+        case.set("settled", settled)
+        case.save()
+    if n := n_lapsed(case):
+        warn(
+            f"{plural(n, 'decision')} in the case cannot be applied in full: the text that was "
+            "reviewed has changed, or is not among these inputs. Review those files again."
+        )
+    return fingerprint(settled)
