@@ -78,11 +78,7 @@ def find_ibans(text: str) -> Iterator[Span]:
 
 
 def _is_iban(value: str) -> bool:
-    if not 15 <= len(value) <= 34 or sum(map(str.isdigit, value)) < 6:
-        return False
-    from schwifty import IBAN
-
-    return IBAN(value, allow_invalid=True).is_valid
+    return sum(map(str.isdigit, value)) >= 6 and checksums.iban(value)
 
 
 def find_cards(text: str) -> Iterator[Span]:
