@@ -1,4 +1,8 @@
-"""What a given name suggests: whether Mr or Mrs goes with it, and what it is short for."""
+"""What a given name suggests: whether Mr or Mrs goes with it, and what it is short for.
+
+Faker's lists group no better and take 22 MB. The `nicknames` package has John as short for Ian, and
+Mary for Maureen, which would make two people one.
+"""
 
 _MEN = """aaron abdul abdullah abraham adam adrian ahmad ahmed alan albert alberto alejandro
 alexander alfred ali amir amit anders andreas andrew andy anthony anton antonio arjun arnold arthur
