@@ -30,7 +30,7 @@ OF_THE_COMMAND = (
         ("Try --from eml or --from text.", "Try format='eml' or format='text'."),
         (
             "--lines is 'x'; say where with --from and --tag-column.",
-            "lines is 'x'; say where with format and tag_column.",
+            "lines is 'x'; say where with `format` and tag_column.",
         ),
         (
             "--votes goes with --method cmv-sum (see --window)",

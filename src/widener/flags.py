@@ -50,6 +50,9 @@ def with_keywords(message: str) -> str:
         name = _KEYWORDS.get(flag) or flag.removeprefix("--").replace("-", "_")
         if name.startswith("no_"):
             return f"{name.removeprefix('no_')}=False"
-        return f"{name}={match['choice']!r}" if match["choice"] else name
+        if match["choice"]:
+            return f"{name}={match['choice']!r}"
+        is_word = name.isalpha() and message.endswith("with ", 0, match.start())
+        return f"`{name}`" if is_word else name  # or "with encoding" would read as prose
 
     return _FLAG.sub(keyword, message)
