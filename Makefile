@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test lint dev
+.PHONY: demo test test-large lint dev
 
 demo: .venv/core
 	$(BIN)/widener tag examples/article.txt --to terminal
 
 test: dev
 	$(BIN)/pytest
+
+test-large: dev
+	$(BIN)/pytest -m large
 
 lint: dev
 	$(BIN)/ruff check .

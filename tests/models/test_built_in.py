@@ -117,6 +117,7 @@ def test_a_cached_graph_starts_without_the_libraries_that_built_it(tagger):
     assert not loaded & {"ml_dtypes", "onnx", "torch"}
 
 
+@pytest.mark.large
 def test_the_small_model_tells_a_name_from_the_same_word_in_lower_case():
     text = "Ilsa Brenmark flew to Lisbon. She will meet Mr Will Harwick of Quorix Ltd there."
     assert found(Tagger("english-fast").tag(text)) == [
@@ -127,6 +128,7 @@ def test_the_small_model_tells_a_name_from_the_same_word_in_lower_case():
     ]
 
 
+@pytest.mark.large
 def test_the_large_model():
     text = "QUORIX HIRES BRENMARK\n\nQuorix has hired Ilsa Brenmark, a Dutch lawyer, in Lisbon."
     assert found(Tagger("english-large").tag(text)) == [
@@ -139,7 +141,10 @@ def test_the_large_model():
     ]
 
 
-@pytest.mark.parametrize("model", [None, "english-fast", "english-large"])
+@pytest.mark.parametrize(
+    "model",
+    [None, *(pytest.param(f"english-{x}", marks=pytest.mark.large) for x in ("fast", "large"))],
+)
 def test_an_english_model_names_the_one_for_other_languages(model):
     with pytest.warns(WidenerWarning, match="language is nl.*`multilingual`"):
         Tagger(model, language="nl")
@@ -168,6 +173,7 @@ def test_an_english_model_names_the_one_for_other_languages(model):
     ],
 )
 @pytest.mark.filterwarnings("error::widener.WidenerWarning")
+@pytest.mark.large
 def test_the_multilingual_model(language, text, names):
     expected = list(zip(names.split("|"), ["PER", "ORG", "LOC"], strict=True))
     assert found(Tagger("multilingual", language=language).tag(text)) == expected

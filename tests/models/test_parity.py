@@ -61,6 +61,7 @@ def test_logits(tiny, family, task):
     )
 
 
+@pytest.mark.large
 def test_a_model_from_the_hub():
     model = Model.find("dslim/bert-base-NER", "tag")
     text = "Ilsa Brenmark's naïve 北京 plan, for Quorix."
