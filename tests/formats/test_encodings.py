@@ -129,6 +129,23 @@ def test_masked_and_restored_text_keeps_its_encoding(file, tmp_path, cli, name, 
     assert (result.status, back.read_bytes()) == (0, saved(text, encoding))
 
 
+def test_a_name_is_not_restored_into_an_encoding_that_lacks_its_letters(file, tmp_path, cli):
+    key, back = tmp_path / "key", tmp_path / "back.txt"
+    redact_files(file("a.txt", "Jiří Dvořák"), output="-", tagger=Listed("Jiří Dvořák"), key=key)
+    reply = file("reply.txt", "The café of [PER-1]".encode("cp1252"))
+    result = cli("restore", reply, "--key", key, "-o", back)
+    assert (result.status, back.exists()) == (1, False)
+    assert "a name has 'ř', which cp1252 lacks" in result.err
+
+
+@pytest.mark.parametrize("encoding", SAVED)
+def test_a_terminal_is_shown_utf_8(file, capfd, monkeypatch, encoding):
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    path = file("a.txt", saved("The café of Zoë Müller", encoding))
+    redact_files(path, output="-", tagger=Listed("Zoë Müller"))
+    assert capfd.readouterr().out == "The café of [PER]"
+
+
 @pytest.mark.parametrize(
     ("markup", "encoding"),
     [

@@ -1,5 +1,6 @@
 """Where the masked texts go: a folder, one copy, or one stream of text or records."""
 
+import sys
 from collections.abc import Collection, Iterator
 from functools import partial
 from pathlib import Path
@@ -103,10 +104,11 @@ def write_one(
 
 
 def write_text(text: str, like: Source | None, output: Path | None) -> None:
-    """In the encoding of a source that has been read, or else in UTF-8."""
+    """In the encoding of a source that has been read. Without one, or on a terminal, in UTF-8."""
+    if not output and sys.stdout.isatty():
+        text, like = printable(text), None
     with text_output(output, like.encoding if like else "utf-8") as file:
-        mark = "\ufeff" if like and like.has_bom else ""
-        file.write(printable(text) if file.isatty() else mark + text)
+        file.write("\ufeff" + text if like and like.has_bom else text)
 
 
 def write_folder(

@@ -7,7 +7,7 @@ from widener.case.output import write_text
 from widener.case.targets import Inputs
 from widener.documents.cells import json_cells
 from widener.documents.edits import apply
-from widener.errors import UsageError
+from widener.errors import UsageError, quote
 from widener.files.options import ReadOptions
 from widener.files.source import Source
 from widener.formats.corpus import Corpus
@@ -25,7 +25,12 @@ def restore_file(input: str, output: str, key: Path, encoding: str | None) -> No
     if output != "-":
         Inputs(corpus, [key]).protect(target := Path(output))
     for source in corpus.sources():
-        write_text(_restored(source, Key.load(key)), source, target)
+        try:
+            write_text(_restored(source, Key.load(key)), source, target)
+        except UnicodeEncodeError as error:
+            letter = quote(error.object[error.start])
+            problem = f"a name has {letter}, which {source.encoding} lacks. Save the file as UTF-8."
+            raise source.error(None, problem) from None
 
 
 def _restored(source: Source, key: Key) -> str:
