@@ -2,18 +2,18 @@
 
 import io
 import tempfile
-import textwrap
 import time
 from collections.abc import Callable
 from pathlib import Path
 
+import openpyxl
 import pypdfium2 as pdfium
 
 import widener
 from benchmarks.common import CORPORA, WIDENER, heading, process, row
-from tests import paperwork
 
 N_PAGES = 100
+EXAMPLES = Path(__file__).parents[2] / "examples/case"
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:
@@ -46,18 +46,15 @@ def reading_and_tagging(folder: Path) -> None:
 
 
 def memory(folder: Path, n_each: int) -> None:
-    text = "The court heard from Odo Varnick, who had signed the accounts in the spring. " * 30
-    files = {
-        "pdf": paperwork.pdf(paperwork.column(72, textwrap.wrap(text, 90))),
-        "docx": paperwork.docx(paperwork.paragraph(text)),
-        "xlsx": paperwork.xlsx(paperwork.workbook(Notes=[["text"], [text]])),
-        "html": f"<p>{text}".encode(),
-        "eml": bytes(paperwork.mail(text)),
-    }
+    files = {one.suffix: one.read_bytes() for one in EXAMPLES.iterdir()}
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["A2"] = "text", files.pop(".txt").decode()
+    book.save(saved := io.BytesIO())
+    files[".xlsx"] = saved.getvalue()
     folder.mkdir()
     for suffix, data in files.items():
         for i in range(n_each):
-            (folder / f"{i}.{suffix}").write_bytes(data)
+            (folder / f"{i}{suffix}").write_bytes(data)
     _, peak = process(*WIDENER, "convert", folder, "--to", "jsonl")
     row(f"reading {n_each * len(files):,} files", f"{peak:.0f} MB at the peak")
 
