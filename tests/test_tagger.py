@@ -139,7 +139,7 @@ def test_context_from_a_model_not_trained_with_it_warns_once(tiny):
     ids=str,
 )
 def test_bad_options_are_named(tiny, options):
-    with pytest.raises(UsageError, match="--" + next(iter(options)).replace("_", "-")):
+    with pytest.raises(UsageError, match=f"^{next(iter(options))} "):
         Tagger(tiny("bert"), **options)
 
 
