@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from widener.output import write
     from widener.pipeline import redact_files
     from widener.redaction.masking import redact
+    from widener.redaction.policy import Policy
     from widener.redaction.restoring import restore
     from widener.reports.index import Index, index
     from widener.reports.summary import Redaction
@@ -54,6 +55,7 @@ __all__ = [
     "ModelError",
     "Monitor",
     "Name",
+    "Policy",
     "Question",
     "Redaction",
     "Rules",
@@ -94,6 +96,7 @@ _HOMES = {
     "Mention": "names.records",
     "Monitor": "training.options",
     "Name": "names.records",
+    "Policy": "redaction.policy",
     "Question": "formats.records.squad",
     "Redaction": "reports.summary",
     "Rules": "rules.rules",

@@ -28,8 +28,10 @@ from widener.errors import UsageError, plural, quote, warn
 from widener.files.options import ReadOptions
 from widener.formats.corpus import Corpus
 from widener.labels import TREE
+from widener.options import MASKING_MODEL
 from widener.redaction import THRESHOLD
 from widener.redaction import key as keys
+from widener.redaction.columns import KEEP, identity
 from widener.redaction.key import Key
 from widener.redaction.masks import Mask
 from widener.redaction.policy import Policy
@@ -38,7 +40,7 @@ from widener.reports.summary import Redaction, summary
 from widener.rules import Rules, settle
 from widener.rules.rules import Expressions, Terms
 from widener.rules.term_files import read_terms
-from widener.tagger import TagOptions
+from widener.tagger import Tagger, TagOptions
 
 Name = str | os.PathLike[str]
 
@@ -46,9 +48,10 @@ Name = str | os.PathLike[str]
 def redact_files(
     *inputs: Name,
     output: Name,
+    policy: Policy | Name = "anonymous",
     labels: Collection[str] | None = None,
     keep: str | Path | Iterable[str | Path] = (),
-    reasons: Mapping[str, str] | None = None,
+    columns: Mapping[str, str] | None = None,
     numbered: bool = False,
     key: Name | None = None,
     case: Name | None = None,
@@ -65,17 +68,22 @@ def redact_files(
 ) -> Redaction:
     """Mask files and folders into a folder, a file or "-". See docs/redaction.md.
 
-    `keep` takes names, and a Path is a file of them. `reasons` gives the log a reason for each
-    label. `progress` is told a step's name, how much of it is done, and of how much. `reading`
+    `labels`, `keep` and `columns` change the `policy`. `keep` takes names, and a Path is a file of
+    them. `progress` is told a step's name, how much of it is done, and of how much. `reading`
     takes the options of `read`.
     """
     keep = [keep] if isinstance(keep, str | Path) else list(keep)
     lists = [Path(one) for one in (terms or {}).values() if isinstance(one, str | Path)]
     lists += [one for one in keep if isinstance(one, Path)]
-    policy = Policy(
-        labels=[labels] if isinstance(labels, str) else labels,
-        keep=[n for one in keep for n in ([one] if isinstance(one, str) else read_terms(one))],
-        reasons=reasons or {},
+    if not isinstance(policy, Policy):
+        lists += filter(Path.is_file, [Path(policy)])
+        policy = Policy.load(policy)
+    names = (n for one in keep for n in ([one] if isinstance(one, str) else read_terms(one)))
+    policy = replace(
+        policy,
+        labels=policy.labels if labels is None else labels,
+        keep=[*policy.keep, *names],
+        columns={**policy.columns, **(columns or {})},
     )
     rules = Rules(patterns, terms, expressions)
     target = None if output == "-" else Path(output)
@@ -102,7 +110,7 @@ def redact_files(
         read(stored, corpus, [only] if only else files, view, retag, progress)
         if target and not folder and shape == "copy":
             out.check_copy(stored, target)
-        model = _model(stored, tagger or TagOptions(), policy, rules)
+        model = _model(stored, for_masking(tagger or TagOptions()), policy, rules)
         find(stored, Finder(model, rules, threshold, runner), progress)
         state = _settle(stored, policy, numbered, shared, progress)
         if key:  # first, so that no number is ever published without it
@@ -121,7 +129,16 @@ def redact_files(
         result.removed = [Path(output, name) for name in removed]
         for name in stored.get("never kept"):
             warn(f"{quote(name)} was to be kept, but nothing was found under that name.")
+        headings = {identity(one.heading) for one in result.columns}
+        for heading in (one for one in policy.columns if identity(one) not in headings):
+            warn(f"no table has the column {quote(heading)}. Check its heading.")
         return result
+
+
+def for_masking(tagger: TagOptions) -> TagOptions:
+    """With the model that knows all labels, unless one is named or loaded."""
+    is_chosen = isinstance(tagger, Tagger) or tagger.model
+    return tagger if is_chosen else replace(tagger, model=MASKING_MODEL)
 
 
 def indexed_documents(
@@ -145,9 +162,14 @@ def indexed_documents(
         if case:
             own = Rules(True, rules.terms, rules.expressions)
             again = retag or bool(rules.terms or rules.expressions)
-            find(stored, Finder(model, own, runner=runner), progress, again=again)
-            resolve(stored, Policy(), progress=progress)
-            decide(stored, Policy(), progress)
+            find(
+                stored,
+                Finder(model and for_masking(model), own, runner=runner),
+                progress,
+                again=again,
+            )
+            resolve(stored, Policy("all"), progress=progress)
+            decide(stored, Policy("all"), progress)
             stored.save()
             yield from _decided(stored, rules)
         else:
@@ -183,8 +205,8 @@ def _decided(case: Case, rules: Rules) -> Iterator[Document]:
     """With the marks that are names beyond doubt. The cells of a row are one document."""
 
     def is_listed(mark: Mask) -> bool:
-        is_value = mark.found_by in ("pattern", "mention") and TREE.grouping(mark.label) == "values"
-        is_wanted = mark.decided or not is_value or TREE.among(mark.label, rules.labels)
+        is_name = mark.found_by == "term" or TREE.grouping(mark.label) in ("people", "things")
+        is_wanted = mark.decided or is_name or TREE.among(mark.label, rules.labels)
         return mark.status in ("masked", "kept") and not mark.doubt and bool(is_wanted)
 
     passages = case.passages(IS_CONTENT)
@@ -239,11 +261,12 @@ def _model(case: Case, tagger: TagOptions, policy: Policy, rules: Rules) -> TagO
     """The tagger, if any passage needs one, once the labels to mask are known to exist."""
 
     def kinds(labels: Iterable[str]) -> set[str]:
-        return {kind for label in labels for kind in TREE.lineage(label)}
+        return {kind for label in labels for kind in policy.tree.lineage(label)}
 
     given = "SELECT DISTINCT json_extract(value, '$[2]') FROM run, json_each(given)"
     seen = sorted(chain.from_iterable(case.run(f"{given} WHERE given IS NOT NULL")))
-    unknown = set(policy.labels or ()) - kinds([*seen, *rules.labels])
+    own = [*rules.labels, *(set(policy.columns.values()) - {KEEP})]
+    unknown = {*(policy.labels or ()), *policy.mask} - kinds([*seen, *own])
     unreviewed = "json_type(extra, '$.meta.reviewed') IS NOT 'true'"
     if n_empty := case.one(f"SELECT count(*) FROM run WHERE given = '[]' AND {unreviewed}"):
         warn(

@@ -83,14 +83,11 @@ def _keep(case: Case, policy: Policy, progress: Progress) -> None:
     total, done = case.one("SELECT count(*) FROM run"), 0
     for row in _rows(case) if policy.keep else ():
         progress("Deciding", done := done + len(row), total)
-        for passage, masks in row:
-            for mask, spared in zip(masks, keeping.spares(masks, passage.text), strict=True):
-                if spared:
-                    case.run(
-                        "UPDATE marks SET status = 'kept', doubt = NULL "
-                        "WHERE passage = ? AND start = ?",
-                        *(passage.id, mask.start),
-                    )
+        for passage, mask in keeping.in_row(row):
+            case.run(
+                "UPDATE marks SET status = 'kept', doubt = NULL WHERE passage = ? AND start = ?",
+                *(passage.id, mask.start),
+            )
     case.set("never kept", keeping.never_met)
 
 
@@ -98,7 +95,7 @@ def _rows(case: Case) -> Iterator[list[tuple[Passage, list[Mask]]]]:
     """The cells of each row together, and every other passage alone, with what is masked there."""
 
     def row_of(passage: Passage) -> object:
-        return passage.id if passage.row is None else (passage.document.source, passage.row)
+        return (passage.column.table, passage.row) if passage.column else passage.id
 
     for _, row in groupby(case.passages(), row_of):
         yield [(one, [m for m in case.marks(one.id) if m.status == "masked"]) for one in row]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import chain, count
 
 import regex
 
@@ -15,12 +15,16 @@ from widener.options import keep_documents_apart
 from widener.redaction import THRESHOLD
 from widener.redaction.masks import SURE, Mask
 from widener.redaction.ordinary import FILLERS, SMALL_WORDS
+from widener.redaction.plain_text import PlainText
 from widener.rules import Rules
+from widener.rules.codes import unexplained_codes
 from widener.tagger import TagOptions
 
 _BATCH_CHARACTERS, _BATCH_PASSAGES = 20_000, 2_000
 _SENTENCE = regex.compile(r"\s*+(?:\S++\s++){3}\S")  # four words or more
 _WORD = regex.compile(r"\p{Lu}\.|\w+")
+_CODE = "ID"
+_FIGURES = regex.compile(r"[\d\p{Lu}]")
 _IDLE = FILLERS | SMALL_WORDS
 _LETTERS = regex.compile(r"[^\W\d_]{2}")
 
@@ -42,11 +46,23 @@ class Finder:
         and this is called again later; so ask before doing other work.
         """
         document = passage.document
+        if is_reviewed(document):
+            return list(map(Mask.over, document.spans))
+        if document.entities is None and self.threshold is not None and not document.sentences:
+            plain = PlainText(passage.text)
+            if plain.text != passage.text:
+                passage = replace(passage, document=replace(document, text=plain.text, pages=None))
+                return list(map(plain.in_original, self._finds(passage, ask)))
+        return self._finds(passage, ask)
+
+    def _finds(self, passage: Passage, ask: Ask) -> list[Mask]:
+        document = passage.document
         if document.entities is None:
             document = replace(document, entities=tuple(self._by_model(passage, ask)))
-        if not is_reviewed(passage.document):
-            document = self.rules.apply(document)
-        return [Mask.over(entity) for entity in document.spans]
+        finds = list(map(Mask.over, self.rules.apply(document).spans))
+        if self.threshold is not None and _CODE in self.rules.patterns:
+            finds += _codes(passage.text, finds)
+        return finds
 
     def _by_model(self, passage: Passage, ask: Ask) -> Iterable[Entity]:
         if self.threshold is None:
@@ -119,6 +135,17 @@ def find(case: Case, finder: Finder, progress: Progress = quiet, *, again: bool 
     case.save()
 
 
+def _codes(text: str, finds: Sequence[Mask]) -> Iterator[Mask]:
+    """Those that no sure find accounts for, as a law does for its number."""
+    spans = list(unexplained_codes(text))
+    sure = (range(one.start, one.end) for one in finds if spans and not one.doubt)
+    covered = set(chain.from_iterable(sure))
+    for start, end in spans:
+        rest = "".join(text[at] for at in range(start, end) if at not in covered)
+        if _FIGURES.search(rest):  # rather than a word that was typed on to a value
+            yield Mask(start, end, _CODE, text[start:end], None, "pattern", "an unexplained code")
+
+
 def trimmed(entities: Iterable[Entity], text: str) -> Iterator[Entity]:
     """Without greetings, small words and punctuation at the ends of the model's weaker finds."""
     return filter(None, (_trimmed(entity, text) for entity in entities))
@@ -138,6 +165,7 @@ def _trimmed(entity: Entity, text: str) -> Entity | None:
 
 def _in_cell(cell: Passage, answer: Iterable[Entity], shift: int) -> Iterator[Entity]:
     """Only sure finds count in a short cell, or every status and category would be masked."""
+    reached = 0  # by those, with which their other likely labels go
     for entity in answer:
         start, end = max(entity.start - shift, 0), entity.end - shift
         kind, text = kind_of(entity.label), cell.text[start:end]
@@ -147,5 +175,7 @@ def _in_cell(cell: Passage, answer: Iterable[Entity], shift: int) -> Iterator[En
         )
         if cell.role in ("heading", "name") and not named:
             continue
-        if end > 0 and (entity.score is None or entity.score >= SURE):
+        if entity.score is None or entity.score >= SURE:
+            reached = max(reached, end)
+        if 0 < end <= reached:
             yield replace(entity, start=start, end=end, text=text)

@@ -4,16 +4,20 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
+from widener.case import tables
 from widener.case.store import Case, Progress, quiet
 from widener.documents.passages import CONTENT, Passage, is_reviewed
 from widener.labels import LABELS, PERSON
 from widener.names.grouping import Grouper
 from widener.names.phrases import split
+from widener.redaction import choosing
+from widener.redaction.columns import KEEP
 from widener.redaction.keeping import Keeping
 from widener.redaction.key import Key, stand_in_pattern
 from widener.redaction.known import KnownNames
-from widener.redaction.masks import Mask, clear_of, disjoint, is_person, joined
+from widener.redaction.masks import Mask, clear_of, disjoint, joined
 from widener.redaction.numbering import naming, titled, with_masks
+from widener.redaction.plain_text import PlainText
 from widener.redaction.policy import Policy
 
 _TO_REDO = ("known", "resolved", "marks", "reserved")
@@ -35,6 +39,7 @@ def resolve(
     case.set("settled", None)
     case.set("numbered", numbered or key is not None)
     case.set("key", None if key is None else key.text())
+    tables.label_columns(case, policy)
     stand_ins, total = stand_ins_of(case), case.one("SELECT count(*) FROM run")
 
     def passages(n_passes: int) -> Iterator[Passage]:
@@ -42,21 +47,21 @@ def resolve(
             progress("Resolving", i, 3 * total)
             yield passage
 
-    def chosen(passage: Passage) -> list[Mask]:
-        return _chosen(passage, case.finds(passage.id), policy, stand_ins)
+    def names_in(passage: Passage) -> Iterator[Mask]:
+        chosen = _chosen(passage, _finds(case, passage, policy), policy, stand_ins)
+        return _names_in(passage, chosen, policy)
 
     earlier = (
         Mask(0, 0, entry.label, one, person=entry.person)
         for entry in key or ()
         for one in entry.variants
-        if policy.chooses(entry.label)
+        if policy.chooses(entry.label) and policy.tree.grouping(entry.label) != "details"
     )
-    for mask in chain(chain.from_iterable(map(chosen, passages(0))), earlier):
-        if mask.status == "masked":
-            case.run(
-                "INSERT INTO known VALUES (?, ?, ?, ?, 1) ON CONFLICT DO UPDATE SET n = n + 1",
-                *(mask.label, mask.text, mask.person, bool(mask.doubt)),
-            )
+    for mask in chain(chain.from_iterable(map(names_in, passages(0))), earlier):
+        case.run(
+            "INSERT INTO known VALUES (?, ?, ?, ?, 1) ON CONFLICT DO UPDATE SET n = n + 1",
+            *(mask.label, mask.spelling or mask.text, mask.person, bool(mask.doubt)),
+        )
     case.set("ordinary", {})
     known = known_names(case)
 
@@ -74,7 +79,7 @@ def resolve(
 
     grouper = Grouper()
     for passage in passages(2):
-        masks, left = _spread(passage, chosen(passage), known, policy, stand_ins)
+        masks, left = _spread(passage, _finds(case, passage, policy), known, policy, stand_ins)
         if masks or left:
             names = grouper.add(with_masks(passage.text, masks)) if masks else []
             named = (mask._replace(name=name) for mask, name in zip(masks, names, strict=True))
@@ -119,18 +124,24 @@ def outside(stand_ins: re.Pattern[str], masks: list[Mask], text: str) -> list[Ma
     return [mask for mask in masks if mask.end > taken.get(mask.start, -1)]
 
 
+def _finds(case: Case, passage: Passage, policy: Policy) -> list[Mask]:
+    finds, column = case.finds(passage.id), passage.column
+    if _is_kept(passage, policy):
+        return [one for one in finds if one.found_by == "term"]
+    if column and passage.role == "heading":
+        return [one for one in finds if not tables.is_only_heading(case, column, one)]
+    return finds
+
+
+def _is_kept(passage: Passage, policy: Policy) -> bool:
+    column = passage.column
+    return bool(column and policy.columns and tables.given_label(column.heading, policy) == KEEP)
+
+
 def _chosen(
     passage: Passage, finds: list[Mask], policy: Policy, stand_ins: re.Pattern[str]
 ) -> list[Mask]:
-    # A client from a list of terms is a person too, if the model says so.
-    people = {(one.start, one.end, "term") for one in finds if is_person(one.label)}
-    masks = [
-        one._replace(person=True)
-        if is_person(one.label) or (one.start, one.end, one.found_by) in people
-        else one
-        for one in finds
-        if policy.chooses(one.label)
-    ]
+    masks = choosing.chosen(finds, policy, is_reviewed(passage.document))
     if not is_reviewed(passage.document):
         return outside(stand_ins, masks, passage.text)
     kept = passage.document.meta.get("kept")
@@ -141,32 +152,40 @@ def _chosen(
     ]
 
 
+def _names_in(passage: Passage, masks: list[Mask], policy: Policy) -> Iterator[Mask]:
+    """Those to look for in the whole run. A heading of one word is no name to go by."""
+    for mask in masks:
+        is_heading = passage.role == "heading" and mask.score is not None and " " not in mask.text
+        if mask.status == "masked" and not (is_heading or choosing.is_local(mask, policy)):
+            yield mask
+
+
 def _spread(
     passage: Passage,
-    chosen: list[Mask],
+    finds: list[Mask],
     known: KnownNames,
     policy: Policy,
     stand_ins: re.Pattern[str],
 ) -> tuple[list[Mask], list[Mask]]:
     """The chosen spans with every other mention of a known name, and what is left in the text."""
-    text = passage.text
-    if is_reviewed(passage.document):
+    text, chosen = passage.text, _chosen(passage, finds, policy, stand_ins)
+    if is_reviewed(passage.document) or _is_kept(passage, policy):
         spans = disjoint((one for one in chosen if one.status == "masked"), text)
         return spans, clear_of(spans, disjoint((o for o in chosen if o.status == "kept"), text))
-    mentions: list[Mask] = []
-    left: list[Mask] = []
-    for mask, masked in known.mentions(text):
+    plain, found = PlainText(text), list(choosing.repeats(chosen, text, policy))
+    for mask, masked in known.mentions(plain.text):
         if mask.doubt and passage.role in ("heading", "name"):  # programs depend on a column's name
             masked = False
-        if policy.chooses(mask.label):
-            mentions.append(mask) if masked else left.append(mask._replace(status="open"))
+        found.append(plain.in_original(mask if masked else mask._replace(status="open")))
+    found = choosing.outside_public(found, finds, chosen, policy)
+    mentions = [mask for mask in found if mask.status == "masked"]
     sure = {(mask.start, mask.end) for mask in mentions if not mask.doubt}
     own = [
         mask._replace(doubt=None) if mask.person and (mask.start, mask.end) in sure else mask
         for mask in map(known.relabelled, chosen)
     ]
     spans = joined(disjoint([*own, *outside(stand_ins, mentions, text)], text), text)
-    return spans, clear_of(spans, disjoint(left, text))
+    return spans, clear_of(spans, disjoint((one for one in found if one.status == "open"), text))
 
 
 def _group(case: Case, grouper: Grouper, policy: Policy, key: Key) -> None:

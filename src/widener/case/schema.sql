@@ -19,7 +19,8 @@ CREATE TABLE columns (
     id INTEGER PRIMARY KEY,
     file INTEGER NOT NULL REFERENCES files,
     sheet TEXT NOT NULL, number INTEGER NOT NULL, heading TEXT NOT NULL,
-    UNIQUE (file, sheet, number, heading)
+    label TEXT, taken_by TEXT,  -- see tables.py
+    UNIQUE (sheet, number, heading, file)
 );
 CREATE TABLE passages (
     id INTEGER PRIMARY KEY AUTOINCREMENT,  -- never used again, as decisions point to it

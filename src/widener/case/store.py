@@ -137,7 +137,12 @@ class Case:
             col = self.one(
                 "SELECT id FROM columns WHERE (file, sheet, number, heading) = (?, ?, ?, ?)", *own
             )
-            col = col or self.run("INSERT INTO columns VALUES (NULL, ?, ?, ?, ?)", *own).lastrowid
+            col = (
+                col
+                or self.run(
+                    "INSERT INTO columns VALUES (NULL, ?, ?, ?, ?, NULL, NULL)", *own
+                ).lastrowid
+            )
         id = passage.id
         if id is None:
             same = "SELECT id FROM passages WHERE file = ? AND number = ? AND text = ?"

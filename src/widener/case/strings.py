@@ -9,6 +9,7 @@ from widener.case.resolve import known_names, outside, stand_ins_of
 from widener.case.store import Case
 from widener.documents.edits import Edit, apply
 from widener.names.phrases import squeeze
+from widener.redaction.choosing import chosen
 from widener.redaction.key import stand_in
 from widener.redaction.masks import Mask, disjoint
 from widener.redaction.policy import Policy
@@ -31,8 +32,8 @@ class Strings:
         self, text: str, tally: Tally | None = None, place: str = "hidden text"
     ) -> list[Edit]:
         found = [Mask.over(entity) for entity in self._rules.find(text)]
-        found += [m for m, masked in self._known.mentions(text, code=" " not in text) if masked]
-        masks = disjoint((mask for mask in found if self._policy.chooses(mask.label)), text)
+        mentions = [m for m, masked in self._known.mentions(text, code=" " not in text) if masked]
+        masks = disjoint([*chosen(found, self._policy), *mentions], text)
         edits = []
         for mask in outside(self.stand_ins, masks, text):
             if new := self._stand_in(mask.label, squeeze(mask.text)):

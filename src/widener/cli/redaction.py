@@ -10,12 +10,20 @@ from typer import Argument, Exit, Option
 
 from widener.cli.console import say, step_bars
 from widener.cli.options import CaseOptions, InputOptions, Inputs, ModelOptions, RuleOptions, listed
-from widener.errors import plural
+from widener.errors import UsageError, plural, quote
 from widener.files.atomic import check_output
 from widener.redaction import THRESHOLD
 
 if TYPE_CHECKING:
     from widener.reports.summary import Redaction
+
+_COLUMNS = {
+    "user": "as you gave them",
+    "heading": "known by their headings",
+    "cells": "known by their cells",
+    None: "read cell by cell",
+}
+_MOST_COLUMNS = 40  # on a line
 
 
 @dataclass
@@ -31,13 +39,19 @@ def redact(
     output: Annotated[
         str, Option("--output", "-o", help="A folder for the masked files, or one file.")
     ] = "-",
+    policy: Annotated[
+        str, Option(metavar="NAME|FILE", help="What to mask: anonymous, direct, all, or a file.")
+    ] = "anonymous",
     labels: Annotated[
+        list[str] | None, Option("--labels", help="Mask only these labels: PER,ORG.")
+    ] = None,
+    column: Annotated[
         list[str] | None,
-        Option("--labels", help="Labels to mask: PER,ORG. [default: all]"),
+        Option(metavar="HEADING=LABEL|keep", help="What a table's column holds, or to leave it."),
     ] = None,
     keep: Annotated[
         list[str] | None,
-        Option(metavar="NAME", help="A name to leave, in all its spellings, or a file of names."),
+        Option(metavar="NAME", help="A person or phrase to leave, or a file of them."),
     ] = None,
     numbered: Annotated[
         bool, Option("--numbered", help="Give each name a number: [PER-1].")
@@ -70,7 +84,9 @@ def redact(
         result = redact_files(
             *inputs,
             output=output,
+            policy=policy,
             labels=listed(labels) or None,
+            columns=dict(map(_column, column or ())),
             keep=[Path(one) if os.path.isfile(one) else one for one in keep or ()],  # noqa: PTH113
             numbered=numbered,
             key=key,
@@ -91,11 +107,31 @@ def redact(
         raise Exit(1)
 
 
+def _column(given: str) -> tuple[str, str]:
+    heading, _, label = given.rpartition("=")
+    if not (heading and label.strip()):
+        raise UsageError(f"--column is {quote(given)}; give 'Tenancy no=ID' or 'Ward=keep'.")
+    return heading, label.strip()
+
+
+def _say_columns(result: "Redaction") -> None:
+    for by, words in _COLUMNS.items():
+        own = [
+            quote(one.heading) + (f" {one.label}" if one.label else "")
+            for one in result.columns
+            if one.by == by and (one.label or one.heading)
+        ]
+        if own:
+            more = f", and {len(own) - _MOST_COLUMNS:,} more" * (len(own) > _MOST_COLUMNS)
+            say(f"Columns {words}: {', '.join(own[:_MOST_COLUMNS])}{more}.")
+
+
 def _report(result: "Redaction") -> None:
     if result.annotated:
         say("Masking the entities that the input has. To find them anew, name a model with -m.")
     for line, n in Counter(result.unread).items():
         say(f"not read: {line}" + f" ({n:,} times)" * (n > 1))
+    _say_columns(result)
     for doubt in result.doubts:
         times = f", {doubt.count} times" * (doubt.count > 1)
         fate = "masked" if doubt.masked else "LEFT"

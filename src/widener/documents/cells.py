@@ -17,7 +17,6 @@ TITLE_ROWS = 20  # how far down a header may be
 
 _QUOTED = r'"(?:[^"]++|"")*+"'
 _JSON = re.compile(r'(?P<string>"(?:[^"\\]++|\\.)*+")(?P<key>(?=\s*+:))?|[-\d][-+.\deE]*+|[\[\]{}]')
-_LONG_NUMBER = re.compile(r"\d{7,}")  # a phone, a card or an id, typed as a number
 
 
 class Cell(NamedTuple):
@@ -44,11 +43,11 @@ class Header(NamedTuple):
 
 
 def header_index(rows: Iterable[Sequence[str]]) -> int:
-    """The first row that is as full as most are, and so lies below any title."""
+    """The first row that is about as full as most are, and so lies below any title."""
     filled = [sum(map(bool, row)) for row in islice(rows, TITLE_ROWS)]
     counts = Counter(filter(None, filled))
     usual = max(counts, key=lambda n: (counts[n], n), default=0)
-    return next((i for i, n in enumerate(filled) if n >= usual), 0)
+    return next((i for i, n in enumerate(filled) if 3 * n >= 2 * usual), 0)
 
 
 def passages(source: Source, cells: Iterable[Cell]) -> Iterator[Passage]:
@@ -122,7 +121,7 @@ def _with_rows(cells: Iterator[re.Match[str]]) -> Iterator[tuple[int, re.Match[s
 
 
 def json_cells(text: str, table: str) -> Iterator[Cell]:
-    """The strings and long numbers of valid JSON or JSON Lines."""
+    """The strings and numbers of valid JSON or JSON Lines."""
     record = 0
     opened: list[int] = []
     keys = [""]  # the last at each depth
@@ -138,8 +137,8 @@ def json_cells(text: str, table: str) -> Iterator[Cell]:
         if token in ("[", "{"):
             opened.append(found.start())
             keys.append("")
-        elif found["string"] or _LONG_NUMBER.fullmatch(token):
-            value = str(json.loads(token))
+        else:
+            value = json.loads(token) if found["string"] else token
             role: Role = "cell"
             if found["key"] is not None:
                 role, keys[-1], column = "heading", value, None

@@ -28,7 +28,8 @@ def redact(
             f"Choose from {', '.join(sorted(possible))}."
         )
     masks = disjoint(
-        (Mask.over(e) for e in entities if Policy(labels).chooses(e.label)), document.text
+        (Mask.over(e) for e in entities if Policy("all", labels=labels).chooses(e.label)),
+        document.text,
     )
     stand_ins = [stand_in(mask.label) for mask in masks]
     if numbered:

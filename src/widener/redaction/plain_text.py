@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import regex
 
+from widener.redaction.masks import Mask
+
 _ESCAPE = r"""\\(?:u[\da-fA-F]{4}|["'\\/nrt])"""
 # A line, or a string in it, in which every backslash starts an escape. A Windows path has others.
 _ESCAPED = regex.compile(
@@ -27,7 +29,7 @@ class _Change(NamedTuple):
 
 class PlainText:
     def __init__(self, original: str) -> None:
-        self.text = original
+        self._original = self.text = original
         self._layers: list[list[_Change]] = []
         for depth in range(_DEEPEST):
             if "\\" not in self.text or not self._change(_escapes(self.text, depth)):
@@ -43,6 +45,12 @@ class PlainText:
             start += changes[before - 1].shift if before else 0
             end += changes[inside - 1].shift if inside else 0
         return start, end
+
+    def in_original(self, mask: Mask) -> Mask:
+        if not self._layers:
+            return mask
+        start, end = self.origin(mask.start, mask.end)
+        return mask._replace(start=start, end=end, text=self._original[start:end])
 
     def _change(self, edits: Iterable[tuple[int, int, str]]) -> bool:
         parts, changes, at, shift = [], [], 0, 0

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from widener.documents.edits import Edit, apply
 from widener.errors import quote, warn
+from widener.labels import ORGANISATION, PERSON, PLACE
 from widener.redaction.key import Key
 
 
@@ -21,7 +22,9 @@ class Restorer:
     def __init__(self, key: Key) -> None:
         self._names = {(entry.label.upper(), entry.number): entry.name for entry in key}
         self._unknown: dict[str, None] = {}
-        labels = "|".join(map(re.escape, {entry.label for entry in key} | {"PER", "ORG", "LOC"}))
+        labels = "|".join(
+            map(re.escape, {entry.label for entry in key} | {PERSON, ORGANISATION, PLACE})
+        )
         # Translators and language models change a stand-in's case, dash and brackets.
         self._pattern = re.compile(
             rf"\\?[\[\u3010\uff3b] ?(?i:({labels}))(?:\\?[-_ \u2010-\u2015] ?| - )(\d{{1,9}}) ?"

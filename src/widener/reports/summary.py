@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from widener.case.store import Case
+from widener.case.tables import Taken, taken
 from widener.case.write import IS_CONTENT
 from widener.documents.edits import Omission
 
@@ -36,12 +37,14 @@ class Redaction:
     complete: bool = True  # whether no file, message, attachment or page was left out
     removed: list[Path] = field(default_factory=list)  # what an earlier run had written
     annotated: bool = False  # whether some input was masked by the entities that it came with
+    columns: list[Taken] = field(default_factory=list)  # what each was taken for
     doubts: list[Doubt] = field(default_factory=list)  # those left in the text come last
 
 
 def summary(case: Case, folder: Path | None) -> Redaction:
     """Of a case that has been written: into a folder, or else to standard output."""
     result = Redaction(annotated=bool(case.one("SELECT 1 FROM run WHERE given != '[]'")))
+    result.columns = list(taken(case))
     for name, omission in omissions(case):
         is_file = name is None and omission.cause
         (result.failed if is_file else result.unread).append(str(omission))

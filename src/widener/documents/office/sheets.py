@@ -3,11 +3,12 @@
 import datetime
 import warnings
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import openpyxl
 from openpyxl.utils.escape import unescape
 
+from widener.documents.office.number_formats import shown
 from widener.documents.office.package import Element, Package
 from widener.documents.office.paragraphs import add_paragraphs
 from widener.documents.traced import Traced
@@ -43,9 +44,9 @@ def sheets(source: Source) -> Iterator[Sheet]:
             sheet.reset_dimensions()  # programs misstate them
             with warnings.catch_warnings(action="ignore"):
                 rows = [
-                    (number, [_shown(value) for value in row])
-                    for number, row in enumerate(sheet.iter_rows(values_only=True), 1)
-                    if any(value is not None for value in row)
+                    (number, [_shown(cell) for cell in row])
+                    for number, row in enumerate(sheet.iter_rows(), 1)
+                    if any(cell.value is not None for cell in row)
                 ]
             if rows:
                 yield Sheet(sheet.title, rows)
@@ -55,7 +56,10 @@ def sheets(source: Source) -> Iterator[Sheet]:
         raise damaged(source, error) from None
 
 
-def _shown(value: object) -> str:
+def _shown(cell: Any) -> str:
+    value = cell.value
+    if type(value) is int and cell.number_format != "General":
+        return shown(value, cell.number_format)
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ", "seconds").removesuffix(" 00:00:00")
     return "" if value is None else unescape(str(value))

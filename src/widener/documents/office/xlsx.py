@@ -19,7 +19,6 @@ from widener.documents.whole import document
 from widener.files.source import Source
 
 _Cell = tuple[int, int]  # row and column, from 1
-_AMOUNT = re.compile(r"-?(?:\d{1,5}|\d+\.\d+)|True|False|\s*")  # identifies no one
 _MARGINS = [f"{{*}}{a}{b}" for a in ("odd", "even", "first") for b in ("Header", "Footer")]
 _MARGIN_TEXT = re.compile(r'&(?:"[^"]*"|K\w{6}|K\d\d[+-]\d{3}|\d+|.)|([^&]+)', re.S)  # & is a code
 _NOT_XML = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -69,7 +68,7 @@ def _cells(source: Source) -> Iterator[tuple[str, _Cell, Passage]]:
         header = Header(f"{source.name}#{title}", *rows[at])
         for number, row in rows:
             for i, text in enumerate(row, 1):
-                if not _AMOUNT.fullmatch(text):
+                if text.strip():
                     cell = replace(document(source, text), line=number)
                     yield title, (number, i), Passage(cell, *header.over(number, i), number)
 

@@ -10,9 +10,11 @@ from fastapi import APIRouter, HTTPException, Response
 from widener.case import store
 from widener.case.find import Finder, find
 from widener.case.read import read_file
+from widener.case.tables import label_columns
 from widener.errors import InputError, collecting_warnings
 from widener.names.phrases import squeeze
 from widener.redaction.masks import Mask, is_person
+from widener.redaction.policy import Policy
 from widener.reports.highlight import Palette
 from widener.reports.page import FILTERS, asset
 from widener.rules import PATTERN_LABELS, Rules
@@ -73,6 +75,7 @@ def routes(tagger: Tagger, guard: Guard) -> APIRouter:
                     "Use `widener redact`, or raise --max-bytes."
                 )
             find(case, finder, lambda *_: checkpoint(0))
+            label_columns(case, Policy())
             records = [Text.of(passage, case.finds(passage.id)) for passage in case.passages()]
         return reply({"records": records, "notes": list(map(str, notes))})
 
