@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test test-large lint dev
+.PHONY: demo test test-large lint docs dev
 
 demo: .venv/core
 	$(BIN)/widener tag examples/article.txt --to terminal
@@ -18,6 +18,9 @@ lint: dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: dev
+	$(BIN)/python docs/api.py
 
 dev: .venv/dev
 

@@ -16,7 +16,17 @@ Span = tuple[int, int]
 
 @dataclass(frozen=True, slots=True)
 class Entity:
-    """A labelled span. `votes` and `agreement` are set where several windows read it."""
+    """A labelled span of a document's text.
+
+    Args:
+        start, end: Its offsets, such that `document.text[start:end]` is its text.
+        label: What it is, such as `PER`.
+        text: What it says.
+        score: The mean probability of its tags, if a model found it.
+        votes: How many windows read it, if several did.
+        agreement: The share of those windows that gave this span and label.
+        found_by: `"model"`, `"pattern"` or `"term"`, where rules ran.
+    """
 
     start: int
     end: int
@@ -25,12 +35,18 @@ class Entity:
     score: float | None = None
     votes: int | None = None
     agreement: float | None = None
-    found_by: str | None = None  # "model", "pattern" or "term", where rules ran beside the model
+    found_by: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """The spans of a sentence's words, with their tags as written and their lines, if known."""
+    """A sentence of a document that came split into words.
+
+    Args:
+        words: Each word's start and end in the text.
+        tags: Each word's tag as it was written, if known.
+        lines: The line of the file that each word stood on, if known.
+    """
 
     words: tuple[Span, ...]
     tags: tuple[str, ...] | None = field(default=None, compare=False)
@@ -38,10 +54,12 @@ class Sentence:
 
     @property
     def start(self) -> int:
+        """Where its first word starts."""
         return self.words[0][0]
 
     @property
     def end(self) -> int:
+        """Where its last word ends."""
         return self.words[-1][1]
 
 
@@ -49,8 +67,18 @@ class Sentence:
 class Document:
     """A text to tag, or one that has been.
 
-    `entities` is None for an unannotated text, which differs from having none.
-    `sentences` is None unless the input came split into words.
+    Args:
+        text: The text as it was given. Every offset counts its code points.
+        id: A name for it, such as its file's.
+        entities: Its entities, in order and never overlapping. None means that it is unannotated,
+            which differs from having none.
+        sentences: Its sentences, if the input came split into words.
+        meta: The other fields of the record that it came from.
+        source, line: The file and the line that it was read from.
+        nested: Spans that lie inside or across the entities.
+        pages: Each page's span of the text.
+        partial: Whether the words outside the entities are unknown, rather than in no entity.
+        labels: The labels that its tagger could have given. They are not stored in files.
     """
 
     text: str
@@ -58,12 +86,11 @@ class Document:
     entities: tuple[Entity, ...] | None = None
     sentences: tuple[Sentence, ...] | None = field(default=None, repr=False)
     meta: Mapping[str, Any] = field(default_factory=dict)
-    source: str | None = field(default=None, compare=False, repr=False)  # the file it was read from
+    source: str | None = field(default=None, compare=False, repr=False)
     line: int | None = field(default=None, compare=False, repr=False)
-    nested: tuple[Entity, ...] = ()  # spans inside or across `entities`, which never overlap
-    pages: tuple[Span, ...] | None = field(default=None, repr=False)  # each one's span of the text
-    partial: bool = False  # whether words outside the entities are unknown, rather than O
-    # Those that its tagger could have given. Not stored.
+    nested: tuple[Entity, ...] = ()
+    pages: tuple[Span, ...] | None = field(default=None, repr=False)
+    partial: bool = False
     labels: tuple[str, ...] | None = field(default=None, compare=False, repr=False)
 
     @classmethod
@@ -74,7 +101,13 @@ class Document:
         *,
         id: str | int | None = None,
     ) -> "Document":
-        """Join words by spaces and sentences by line ends; tags, in any scheme, become entities."""
+        """Make a document by joining words with spaces, and sentences with line ends.
+
+        Args:
+            sentences: The words of each sentence.
+            tags: A tag for each word, in any scheme. They become the entities.
+            id: A name for the document.
+        """
         words = [list(sentence) for sentence in sentences]
         tagged = [None] * len(words) if tags is None else [tuple(row) for row in tags]
         builder = DocumentBuilder()
@@ -83,6 +116,11 @@ class Document:
         return builder.build(id=id, annotated=tags is not None)
 
     def words(self, sentence: Sentence) -> list[str]:
+        """The words of a sentence, as text.
+
+        Args:
+            sentence: One of `sentences`.
+        """
         text = self.text
         return [text[start:end] for start, end in sentence.words]
 
@@ -92,7 +130,11 @@ class Document:
         return sorted((*(self.entities or ()), *self.nested), key=lambda e: (e.start, -e.end))
 
     def page(self, offset: int) -> int | None:
-        """The number, from 1, of the page that holds a place in the text."""
+        """The number, from 1, of the page that holds a place. It is None if there are no pages.
+
+        Args:
+            offset: The place in the text.
+        """
         return max(bisect_right(self.pages, offset, key=itemgetter(0)), 1) if self.pages else None
 
     @property

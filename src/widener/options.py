@@ -48,7 +48,9 @@ class Reading:
 class RuntimeOptions:
     """What a user may ask of a model of any task. None leaves it to the model."""
 
-    precision: Annotated[Precision | None, "[default: the model's, or int8]"] = None
+    precision: Annotated[
+        Precision | None, "int8 is the faster. [default: the model's, or int8]"
+    ] = None
     device: Annotated[str, "cpu, cuda, cuda:N or mps."] = "cpu"
     threads: Annotated[int | None, "CPU cores to use. [default: all]"] = None
     window: Annotated[int | None, "Pieces in a window."] = None
@@ -71,7 +73,9 @@ class ReadingOptions(RuntimeOptions):
         None
     )
     wrap: Annotated[Wrap | None, "What a window wraps round in. [default: document]"] = None
-    vote_weights: Annotated[VoteWeights | None, "[default: uniform]"] = None
+    vote_weights: Annotated[
+        VoteWeights | None, "centre favours a window's middle. [default: uniform]"
+    ] = None
     decode: Annotated[Decode | None, "viterbi keeps to legal tag sequences. [default: viterbi]"] = (
         None
     )

@@ -60,10 +60,16 @@ def write(
     lines: Lines = "prose",
     fields: Sequence[str] | None = None,
 ) -> None:
-    """Write to a file, which is replaced only once it is complete, or to "-" (standard output).
+    """Write documents to a file, which is replaced only once it is complete.
 
-    `scheme`, `language` and `lines` are for the formats that need words or tags.
-    `fields` chooses which of `meta` CSV repeats on each entity's row.
+    Args:
+        documents: The documents, which are written as they come.
+        path: The file, or `"-"` for standard output.
+        format: The format. By default it follows from the file's extension.
+        scheme: The tag scheme, for formats that have tags.
+        language, lines: How raw text is split into sentences, as for `Tagger`.
+        fields: The keys of `meta` that CSV repeats on each entity's row. The default is all of
+            them.
     """
     check_choice("--scheme", scheme, SCHEMES)
     target = None if path == "-" else Path(path)

@@ -66,11 +66,26 @@ def redact_files(
     progress: Progress = quiet,
     **reading: Any,
 ) -> Redaction:
-    """Mask files and folders into a folder, a file or "-". See docs/redaction.md.
+    """Mask files and folders, each in its own kind.
 
-    `labels`, `keep` and `columns` change the `policy`. `keep` takes names, and a Path is a file of
-    them. `progress` is told a step's name, how much of it is done, and of how much. `reading`
-    takes the options of `read`.
+    Args:
+        inputs: Files, folders, or `"-"` for standard input.
+        output: A folder, a file, or `"-"` for standard output.
+        policy: What to mask: a `Policy`, the name of a built-in one, or the path of a file.
+        labels: The only labels to mask, in place of the policy's.
+        keep: Names to leave as they are. A `Path` is a file of them.
+        columns: For a column's heading, the label of its cells, or `keep` to leave them.
+        numbered: Whether each name gets a number of its own, as in `[PER-1]`.
+        key: A file that records who each number is, for `restore` and for later runs.
+        case: A file that stores the run, so that repeating the call goes on where it stopped.
+        log: A CSV or JSON Lines file that lists every mask, without the masked text.
+        patterns, terms, expressions: Rules to run beside the model, as for `Rules`.
+        threshold: A word that is likelier than this to be in a name is masked.
+        tagger: The tagger to use in place of the default.
+        retag: Whether to ignore the entities that the input came with.
+        runner: Runs the tagging. By default that happens in this process.
+        progress: Called with a step's name, how much of it is done, and of how much.
+        reading: The keywords of `read`.
     """
     keep = [keep] if isinstance(keep, str | Path) else list(keep)
     lists = [Path(one) for one in (terms or {}).values() if isinstance(one, str | Path)]

@@ -68,8 +68,15 @@ def rule_options(rules: Rules) -> dict[str, Any]:
 class Tagger(TagOptions):
     """Finds entities in whole documents. One tagger may serve several threads.
 
-    `model` is a built-in name, a hub name or a folder. An option left at None takes its value from
-    the model's settings. Each is described in docs/tagging.md, under the flag of the same name.
+    An option that is left at None takes its value from the model's settings.
+
+    Args:
+        model: A built-in name, a hub name or a folder. The default is `english`.
+        language: The code of the text's language, which sets how it is split. It does not choose
+            the model.
+        lines: With `"prose"`, a sentence goes on over a wrapped line. With `"sentence"`, each line
+            is one.
+        patterns, terms, expressions: Rules to run beside the model, as for `Rules`.
     """
 
     __eq__, __hash__, __repr__ = object.__eq__, object.__hash__, object.__repr__
@@ -111,7 +118,13 @@ class Tagger(TagOptions):
         return tuple(dict.fromkeys([*self.engine.tagset.labels[1:], *self.rules.labels]))
 
     def tag(self, document: str | Document, *, threshold: float | None = None) -> Document:
-        """The document with the entities found, in place of any that it had."""
+        """The document with the entities found, in place of any that it had.
+
+        Args:
+            document: A text or a document.
+            threshold: If given, every word that is likelier than this to be in an entity is put in
+                one.
+        """
         (tagged,) = self.tag_many([document], threshold=threshold)
         return tagged
 
@@ -122,9 +135,12 @@ class Tagger(TagOptions):
         progress: Progress | None = None,
         threshold: float | None = None,
     ) -> Iterator[Document]:
-        """Tag lazily and in order. `progress` is told how many more characters are done.
+        """Tag lazily and in order.
 
-        With a `threshold`, every word that is likelier than that to be in an entity is in one.
+        Args:
+            documents: Texts or documents.
+            progress: Called with the number of characters that are newly done.
+            threshold: As for `tag`.
         """
         if isinstance(documents, str):
             raise TypeError("tag_many takes several texts; for one, use tag")
@@ -135,9 +151,11 @@ class Tagger(TagOptions):
         return (replace(self.rules.apply(one), labels=self.labels) for one in tagged)
 
     def tag_frame(self, texts: Any, text_field: str = "text") -> Any:
-        """A pandas table with a row for each entity of a Series, a frame's column or any texts.
+        """A pandas table with a row for each entity. A row's index is that of its text.
 
-        A row's index is that of its text.
+        Args:
+            texts: A data frame, a Series, or any texts or documents.
+            text_field: The column of a data frame that holds the texts.
         """
         column = text_column(texts, text_field)
         return entity_frame(column, self.tag_many(column))

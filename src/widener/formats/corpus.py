@@ -30,9 +30,20 @@ def read(
     text_field: str | None = None,
     offsets: Offsets = "auto",
 ) -> Iterator[Document]:
-    """The documents in files, folders or "-" (standard input), lazily. See docs/formats.md.
+    """Read the documents in files, lazily.
 
-    A folder's file that cannot be read gives an UnreadWarning, and the others are still read.
+    A folder's file that cannot be read gives an `UnreadWarning`, and the others are still read.
+
+    Args:
+        paths: Files, folders, or `"-"` for standard input.
+        format: The files' format. By default each file's is detected.
+        encoding: The files' encoding. By default UTF-8, UTF-16 and Windows-1252 are told apart.
+        lines: With `"document"`, each line of a text is a document of its own.
+        word_column, tag_column: In a file with a word to a row, the columns of the words and of the
+            tags. Give a name, or a number from 1.
+        tag_names: The names of numbered tags, in order.
+        text_field: The column or field that holds a record's text. The default is `text`.
+        offsets: What the offsets of a file of spans count, where that cannot be told from the file.
     """
     names = tuple(tag_names) if tag_names else None
     options = ReadOptions(

@@ -30,7 +30,12 @@ _HEADS = ("classifier.", "pre_classifier.", "qa_outputs.")
 
 
 def export(model: str | os.PathLike[str], output: str | os.PathLike[str]) -> None:
-    """Write a `transformers` folder, with any adapter merged in, and its int8 graph."""
+    """Write a `transformers` folder, with any adapter merged in, and its int8 graph.
+
+    Args:
+        model: A built-in name, a hub name or a folder.
+        output: The folder to make.
+    """
     check_output(Path(output), folder=True)
     found = Model.find(model if isinstance(model, str) else Path(model), None)
     source = found.checkpoint

@@ -12,23 +12,41 @@ FORMAT = 1
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """`text` is its spelling: on one line, and a lone surname with the title before it."""
+    """One place where a name is used.
 
-    id: str | int | None  # its document's
+    Args:
+        id: Its document's id.
+        start, end: Its offsets in that document's text.
+        text: Its spelling, on one line. A lone surname has the title before it.
+        page: The page that it is on, if the document has pages.
+        document: Its document's place in `Index.documents`, since ids may repeat.
+        defined: Whether it is a term that the document defines for the name.
+    """
+
+    id: str | int | None
     start: int
     end: int
     text: str
     page: int | None
-    document: int  # its document's place in `Index.documents`, as ids may repeat
-    defined: bool = False  # whether it is a term that the document defines for the name
+    document: int
+    defined: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Name:
+    """One person, organisation or other thing, with all its mentions.
+
+    Args:
+        name: Its fullest spelling.
+        label: What it is, such as `PER`.
+        mentions: Every place where it is used.
+        ambiguous: Whether it fits several other names, and nothing decides between them.
+    """
+
     name: str
     label: str
     mentions: tuple[Mention, ...] = field(repr=False)
-    ambiguous: bool = False  # whether it fits several other names, and nothing decides
+    ambiguous: bool = False
 
     @property
     def counts(self) -> dict[str, int]:
@@ -37,13 +55,16 @@ class Name:
 
     @property
     def variants(self) -> tuple[str, ...]:
+        """Its spellings, the commonest first."""
         return tuple(self.counts)
 
     @property
     def n_documents(self) -> int:
+        """How many documents mention it."""
         return len({mention.document for mention in self.mentions})
 
     def to_dict(self) -> dict[str, Any]:
+        """The name and its mentions, ready for JSON."""
         mentions = [
             {"id": one.id, "start": one.start, "end": one.end, "text": one.text}
             | ({"page": one.page} if one.page else {})
@@ -64,4 +85,5 @@ class Listing:
     segmenter: Segmenter = field(repr=False)  # finds the sentences that the page shows
 
     def to_dict(self) -> dict[str, Any]:
+        """The names, ready for JSON."""
         return {"format": FORMAT, "names": [name.to_dict() for name in self.names]}

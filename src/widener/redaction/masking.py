@@ -16,7 +16,13 @@ from widener.redaction.policy import Policy
 def redact(
     document: Document, labels: Collection[str] | None = None, *, numbered: bool = False
 ) -> str:
-    """The text with `[PER]`, or `[PER-1]`, for each entity of `labels` (default: all)."""
+    """A document's text with a stand-in, such as `[PER]`, for each of its own entities.
+
+    Args:
+        document: A tagged document.
+        labels: The labels to mask. The default is all of them.
+        numbered: Whether each name gets a number of its own, as in `[PER-1]`.
+    """
     if document.entities is None:
         raise InputError(f"{document.place}: there are no entities to redact. Tag it first.")
     labels = [labels] if isinstance(labels, str) else labels

@@ -11,7 +11,12 @@ from widener.redaction.key import Key
 
 
 def restore(text: str, key: str | os.PathLike[str]) -> str:
-    """The text with each stand-in that the key knows replaced by the fullest spelling masked."""
+    """The text with each stand-in that the key knows replaced by the fullest spelling masked.
+
+    Args:
+        text: A text with numbered stand-ins.
+        key: The path of the key that `redact_files` wrote.
+    """
     restorer = Restorer(Key.load(key))
     restored = restorer.restore(text)
     restorer.report()

@@ -19,10 +19,21 @@ from widener.tagger import Tagger, as_document
 
 
 class Index(Listing):
-    """The names, the most mentioned first, and the documents that the mentions point into."""
+    """Who is who in some documents, as `index` gives it.
+
+    Args:
+        names: The names, the most mentioned first.
+        documents: The documents that the mentions point into.
+        segmenter: Finds the sentences that the page shows.
+    """
 
     def write(self, path: str | os.PathLike[str], format: IndexFormat | None = None) -> None:
-        """Write a page, JSON, CSV or a table, by `format` or the extension, to a file or "-"."""
+        """Write the index as a page, JSON, CSV or a table.
+
+        Args:
+            path: The file, or `"-"` for standard output.
+            format: The format. By default it follows from the file's extension.
+        """
         write_index(self, None if path == "-" else Path(path), format)
 
 
@@ -34,10 +45,14 @@ def index(
     language: str = "en",
     lines: Lines = "prose",
 ) -> Index:
-    """Group the documents' mentions into names, of all labels or of `labels`.
+    """Group the mentions in some documents into names.
 
-    A document that has entities is indexed by those. The others are tagged first, by `tagger` or
-    the default one. `language` and `lines` say how the page finds sentences.
+    Args:
+        documents: Texts or documents. Those that have entities are indexed by them, and the others
+            are tagged first.
+        tagger: The tagger for those. By default it is `Tagger()`.
+        labels: The labels to list. The default is all of them.
+        language, lines: How raw text is split into sentences, as for `Tagger`.
     """
     if isinstance(documents, str | os.PathLike):
         raise TypeError("index takes documents: give widener.read(path), or a list of texts")

@@ -29,16 +29,32 @@ class Doubt:
 
 @dataclass
 class Redaction:
+    """What `redact_files` did.
+
+    Args:
+        written: The files that it wrote.
+        counts: How many spans it masked, by label.
+        kept: How often it left each spelling that it was told to keep.
+        unread: The pictures, scans, objects and other files that it could not read.
+        failed: For each file that has no masked copy, the reason.
+        complete: Whether no file, message, attachment or page was left out.
+        removed: The files of an earlier run that it removed.
+        annotated: Whether some input was masked by the entities that it came with.
+        columns: What each column of a table was taken for.
+        doubts: Spellings that may have been wrongly masked or wrongly left. Those that were left
+            come last.
+    """
+
     written: list[Path] = field(default_factory=list)
-    counts: Counter[str] = field(default_factory=Counter)  # of masked spans, by label
-    kept: Counter[str] = field(default_factory=Counter)  # by spelling
-    unread: list[str] = field(default_factory=list)  # pictures, scans, objects and other files
-    failed: list[str] = field(default_factory=list)  # why a file has no masked copy
-    complete: bool = True  # whether no file, message, attachment or page was left out
-    removed: list[Path] = field(default_factory=list)  # what an earlier run had written
-    annotated: bool = False  # whether some input was masked by the entities that it came with
-    columns: list[Taken] = field(default_factory=list)  # what each was taken for
-    doubts: list[Doubt] = field(default_factory=list)  # those left in the text come last
+    counts: Counter[str] = field(default_factory=Counter)
+    kept: Counter[str] = field(default_factory=Counter)
+    unread: list[str] = field(default_factory=list)
+    failed: list[str] = field(default_factory=list)
+    complete: bool = True
+    removed: list[Path] = field(default_factory=list)
+    annotated: bool = False
+    columns: list[Taken] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
 
 
 def summary(case: Case, folder: Path | None) -> Redaction:

@@ -26,10 +26,12 @@ _SECONDS, _SECONDS_PER_CHARACTER = 5.0, 1e-4
 
 
 class Rules:
-    """Built-in patterns, a user's expressions, and lists of terms, as docs/rules.md describes.
+    """Finds entities without a model: by built-in patterns, lists of terms and regular expressions.
 
-    `patterns` is True for all, or the labels wanted. `terms` gives each label a file or a list of
-    terms, and `expressions` gives each label one regular expression or several.
+    Args:
+        patterns: True for all the built-in patterns, or the labels of those that are wanted.
+        terms: For each label, a list of terms or the path of a file of them.
+        expressions: For each label, one regular expression or several.
     """
 
     def __init__(
@@ -68,6 +70,7 @@ class Rules:
 
     @property
     def labels(self) -> tuple[str, ...]:
+        """The labels that these rules can give."""
         return tuple(dict.fromkeys([*self.patterns, *self.expressions, *self.terms]))
 
     @cached_property
@@ -77,7 +80,11 @@ class Rules:
         return hashlib.sha256(content.encode()).hexdigest()
 
     def find(self, text: str) -> list[Entity]:
-        """Everything that a rule finds, overlapping or not."""
+        """Everything that a rule finds, overlapping or not.
+
+        Args:
+            text: The text to search.
+        """
         sources = [
             ("term", self._term_finder.find(text) if self.terms else ()),
             ("pattern", self._expressed(text)),
@@ -90,7 +97,12 @@ class Rules:
         ]
 
     def apply(self, document: Document) -> Document:
-        """The document with these finds among its entities. Overlaps' losers go to `nested`."""
+        """The document with these finds among its entities. The loser of an overlap goes to
+        `nested`.
+
+        Args:
+            document: A document, tagged or not.
+        """
         if not self:
             return document
         try:

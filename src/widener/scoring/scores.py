@@ -15,7 +15,14 @@ from widener.tags import SCHEMES, Scheme, SchemeEvidence, illegal_spans
 
 @dataclass(frozen=True)
 class Scores:
-    """Numbers of entities, overall and in `labels`. The measures run from 0 to 1."""
+    """Numbers of entities, and the measures that follow from them, which run from 0 to 1.
+
+    Args:
+        gold: How many entities there are.
+        predicted: How many were predicted.
+        correct: How many of those have the right span and label.
+        labels: The same for each label.
+    """
 
     gold: int
     predicted: int
@@ -24,17 +31,22 @@ class Scores:
 
     @property
     def precision(self) -> float:
+        """The share of the predictions that is right."""
         return self.correct / self.predicted if self.predicted else 0.0
 
     @property
     def recall(self) -> float:
+        """The share of the gold entities that was found."""
         return self.correct / self.gold if self.gold else 0.0
 
     @property
     def f1(self) -> float:
+        """The harmonic mean of precision and recall."""
         return 2 * self.correct / (self.gold + self.predicted) if self.correct else 0.0
 
     def as_dict(self) -> dict[str, Any]:
+        """All the figures, ready for JSON."""
+
         def figures(scores: Scores) -> dict[str, Any]:
             names = ("precision", "recall", "f1", "gold", "predicted", "correct")
             return {name: getattr(scores, name) for name in names}
@@ -55,8 +67,13 @@ def score(
 ) -> Scores:
     """Score predictions against gold documents with the same text, however each is divided.
 
-    `strict` discards entities whose tags are illegal in `scheme`, by default the one detected.
-    `label_map` renames labels on both sides; then those in `ignore` are left out.
+    Args:
+        gold: The documents with the right entities.
+        predicted: The documents with the entities to score.
+        strict: Whether to discard entities whose tags are illegal in the scheme.
+        scheme: The predictions' tag scheme. By default it is detected.
+        label_map: Renames labels on both sides.
+        ignore: Labels to leave out, after renaming.
     """
     return count(Rules(strict, scheme, label_map or {}, ignore).pairs(list(gold), list(predicted)))
 

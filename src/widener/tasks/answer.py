@@ -25,6 +25,14 @@ _REQUEST_WINDOWS = 32
 
 @dataclass(frozen=True)
 class Answer:
+    """The span of a text that answers a question.
+
+    Args:
+        start, end: Its offsets in the text.
+        text: What it says.
+        score: The model's probability for it.
+    """
+
     start: int
     end: int
     text: str
@@ -108,7 +116,13 @@ def _best(text: str, passage: Passage, logits: list[Floats]) -> Answer | None:
 
 
 class Answerer:
-    """Runs an extractive question-answering model. Only a blank text has no answer."""
+    """Runs an extractive question-answering model. Only a blank text has no answer.
+
+    Args:
+        model: A hub name or a folder.
+        window: Pieces in a window. By default it is the length that the model was trained on.
+        precision, device, threads: As for `Tagger`.
+    """
 
     def __init__(
         self,
@@ -126,11 +140,22 @@ class Answerer:
         self._encoder = found.encoder("answer", precision, device, threads)
 
     def answer(self, text: str, question: str) -> Answer | None:
+        """The likeliest answer.
+
+        Args:
+            text: The text to search, of any length.
+            question: What to ask of it.
+        """
         (answer,) = self.answer_many([Question(text, question)])
         return answer
 
     def answer_many(
         self, questions: Iterable[Question], *, progress: Progress | None = None
     ) -> Iterator[Answer | None]:
-        """Lazily and in order."""
+        """Answer lazily and in order.
+
+        Args:
+            questions: Each question with its text.
+            progress: Called with the number of characters that are newly done.
+        """
         return answer_with(self._encoder, self._passages, questions, progress)

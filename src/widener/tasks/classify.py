@@ -19,12 +19,19 @@ from widener.tasks.template import Template
 
 @dataclass(frozen=True)
 class Classification:
-    """The likeliest `label` and its probability; from a regression model, only a `score`."""
+    """What a classifier says of one text.
+
+    Args:
+        label: The likeliest label. A regression model gives None.
+        score: That label's probability, or a regression model's number.
+        scores: Each label's probability.
+        votes: How many windows the text took.
+    """
 
     label: str | None
     score: float
     scores: Mapping[str, float] = field(default_factory=dict)
-    votes: int = 1  # the windows that it took
+    votes: int = 1
 
 
 class TextWindows:
@@ -76,7 +83,13 @@ def classify_with(
 
 
 class Classifier:
-    """Runs a classification or regression model. A long text is read in windows that vote."""
+    """Runs a classification or regression model. A long text is read in windows that vote.
+
+    Args:
+        model: A hub name or a folder.
+        window: Pieces in a window. By default it is the length that the model was trained on.
+        precision, device, threads: As for `Tagger`.
+    """
 
     def __init__(
         self,
@@ -98,6 +111,12 @@ class Classifier:
         self._encoder = found.encoder("classify", precision, device, threads)
 
     def classify(self, text: str, pair: str | None = None) -> Classification:
+        """Classify one text.
+
+        Args:
+            text: The text, of any length.
+            pair: A second text, for a model that compares two.
+        """
         (result,) = self.classify_many([LabelledText(text, pair)])
         return result
 
@@ -107,7 +126,12 @@ class Classifier:
         *,
         progress: Progress | None = None,
     ) -> Iterator[Classification]:
-        """Lazily and in order."""
+        """Classify lazily and in order.
+
+        Args:
+            texts: Texts, or pairs of them.
+            progress: Called with the number of characters that are newly done.
+        """
         if isinstance(texts, str):
             raise TypeError("classify_many takes several texts; for one, use classify")
         items = (

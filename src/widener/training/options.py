@@ -14,7 +14,7 @@ MixedPrecision = Literal["auto", "no", "bf16", "fp16", "int8"]
 
 @dataclass(frozen=True, kw_only=True)
 class TrainOptions:
-    """How to run the loop. None takes the recipe's value: see docs/training.md."""
+    """How to run the training loop. An option that is left at None takes the recipe's value."""
 
     epochs: Annotated[int | None, "Passes over the data. [default: the recipe's]"] = None
     learning_rate: Annotated[float | None, "The rate at its peak. [default: the recipe's]"] = None
@@ -66,7 +66,16 @@ class Monitor:
     """Hears how a run is going. This one says nothing: override what you need."""
 
     def say(self, message: str) -> None:
-        """A line worth keeping: the work ahead, an epoch's result."""
+        """Called with a line that is worth keeping.
+
+        Args:
+            message: The work ahead, or an epoch's result.
+        """
 
     def step(self, done: int, total: int, loss: float) -> None:
-        """Called after each update."""
+        """Called after each update.
+
+        Args:
+            done, total: How many updates are done, and of how many.
+            loss: The latest loss.
+        """

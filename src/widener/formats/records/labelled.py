@@ -36,9 +36,20 @@ _LABELS = ("label", "quality", "class", "category", "sentiment", "is_duplicate",
 
 @dataclass(frozen=True)
 class LabelledText:
+    """A text to classify, or to train a classifier on.
+
+    Args:
+        text: The text.
+        pair: A second text, where two are compared.
+        label: Its label as it was written. For regression, that is a number.
+        id: A name for it.
+        meta: The other fields of its row.
+        place: Where it came from, for messages.
+    """
+
     text: str
     pair: str | None = None
-    label: str | None = None  # as written; for regression, a number
+    label: str | None = None
     id: str | int | None = None
     meta: Mapping[str, Any] = field(default_factory=dict)
     place: str = field(default="a text", compare=False, repr=False)
@@ -55,7 +66,14 @@ def read_labelled(
     label_field: str | int | None = None,
     encoding: str | None = None,
 ) -> Iterator[LabelledText]:
-    """Rows of CSV, TSV, JSON Lines or Parquet. A field is a name, or a number from 1."""
+    """Read texts and their labels from CSV, TSV, JSON Lines or Parquet, lazily.
+
+    Args:
+        paths: Files, folders, or `"-"` for standard input.
+        text_field, pair_field, label_field: The columns of the text, of a second text and of the
+            label. Give a name, or a number from 1. Usual headers are found without them.
+        encoding: The files' encoding. By default UTF-8, UTF-16 and Windows-1252 are told apart.
+    """
     text, pair, label = (
         None if one is None else str(one) for one in (text_field, pair_field, label_field)
     )

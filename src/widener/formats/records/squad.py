@@ -18,15 +18,30 @@ from widener.formats.records.spans import annotated
 
 @dataclass(frozen=True)
 class Question:
+    """A question about a text.
+
+    Args:
+        text: The text that holds the answer.
+        question: What is asked.
+        answers: The start and end of each answer that counts as right.
+        id: A name for it.
+    """
+
     text: str
     question: str
-    answers: tuple[Span, ...] = ()  # those that count as right
+    answers: tuple[Span, ...] = ()
     id: str | int | None = None
 
 
 def read_questions(
     *paths: str | os.PathLike[str], encoding: str | None = None
 ) -> Iterator[Question]:
+    """Read questions in SQuAD's format, lazily.
+
+    Args:
+        paths: Files, folders, or `"-"` for standard input.
+        encoding: The files' encoding. By default UTF-8, UTF-16 and Windows-1252 are told apart.
+    """
     return questions(Corpus(paths, ReadOptions(encoding=encoding)))
 
 

@@ -21,7 +21,18 @@ def train_answerer(
     options: TrainOptions | None = None,
     monitor: Monitor | None = None,
 ) -> dict[str, Any]:
-    """Fine-tune `base` to find the span that answers a question."""
+    """Fine-tune a model to find the span that answers a question.
+
+    Returns the `training` record of the model's `widener.json`.
+
+    Args:
+        questions: Questions with their answers.
+        base: The model to start from: a built-in name, a hub name or a folder.
+        output: The folder for the new model.
+        dev: Held-out questions, on which the epoch is chosen.
+        options: How to run the loop.
+        monitor: Hears how the run is going.
+    """
     prepare_torch()
     options = options or TrainOptions()
     workspace = Workspace(output, options)

@@ -24,7 +24,19 @@ def train_classifier(
     options: TrainOptions | None = None,
     monitor: Monitor | None = None,
 ) -> dict[str, Any]:
-    """Fine-tune `base` to give a text or pair its label or, if `regress`, its number."""
+    """Fine-tune a model to label a text or a pair of texts.
+
+    Returns the `training` record of the model's `widener.json`.
+
+    Args:
+        texts: The labelled texts.
+        base: The model to start from: a built-in name, a hub name or a folder.
+        output: The folder for the new model.
+        dev: Held-out texts, on which the epoch is chosen.
+        regress: Whether the labels are numbers to predict, rather than classes.
+        options: How to run the loop.
+        monitor: Hears how the run is going.
+    """
     prepare_torch()
     require_measures()
     options = options or TrainOptions()

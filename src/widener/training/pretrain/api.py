@@ -30,7 +30,23 @@ def pretrain(
     options: TrainOptions | None = None,
     monitor: Monitor | None = None,
 ) -> dict[str, Any]:
-    """Go on pre-training `base`, or start a BERT of this `size`, as a base for `train`."""
+    """Adapt an encoder to unlabelled text, or make one from nothing, as a base for `train`.
+
+    Returns the `training` record of the model's `widener.json`.
+
+    Args:
+        documents: The text to learn from.
+        output: The folder for the new model.
+        base: The encoder to adapt: a hub name or a folder.
+        size: The size of a new BERT, in place of a base.
+        dev: Held-out text. The default is the last twentieth.
+        vocabulary_size: Pieces in a new model's vocabulary.
+        whole_words: Whether all of a word's pieces are masked together.
+        next_sentence: Whether to predict next sentences too, if the model can.
+        language, lines: How raw text is split into sentences, as for `Tagger`.
+        options: How to run the loop.
+        monitor: Hears how the run is going.
+    """
     if (base is None) == (size is None) or (base and vocabulary_size):
         raise UsageError(
             "Give --base to adapt a model, or else --size (and --vocabulary-size) to make one."

@@ -56,7 +56,26 @@ def train(
     options: TrainOptions | None = None,
     monitor: Monitor | None = None,
 ) -> dict[str, Any]:
-    """Fine-tune `base` into the folder `output`. Returns the `training` record of widener.json."""
+    """Fine-tune a tagger.
+
+    Returns the `training` record of the model's `widener.json`.
+
+    Args:
+        documents: Annotated documents, or a `TrainingCorpus` for each of several corpora.
+        base: The model to start from: a built-in name, a hub name or a folder.
+        output: The folder for the new model.
+        dev: Held-out data, on which the epoch and the way of reading are chosen.
+        recipe: How sentences are put in windows.
+        wrap: With `"corpus"`, a window may run on into the next document.
+        language, lines: How raw text is split into sentences, as for `Tagger`.
+        augment: `"case"` also trains on other cases, and `"layout"` on headings, lists and tables.
+        teacher: A tagger whose probabilities are learnt, where the data has no labels.
+        unlabelled: Text for the teacher to read.
+        keep_labels: Whether the base fills in those of its labels that the data lacks.
+        word_shapes: Whether to tell an uncased base the case of each word.
+        options: How to run the loop.
+        monitor: Hears how the run is going.
+    """
     check_choice("--recipe", recipe, get_args(Recipe))
     check_choice("--wrap", wrap, get_args(Wrap))
     for kind in augment:

@@ -17,16 +17,29 @@ _TELLING_ABSENCE = 5  # a label's mentions that a corpus of this size would have
 
 @dataclass(frozen=True)
 class TrainingCorpus:
-    """Documents that were annotated alike. See docs/training.md."""
+    """Documents that were annotated alike, and how to train on them.
+
+    Args:
+        documents: The annotated documents.
+        labels: The labels that it annotates throughout, after renaming. The default is those that
+            it has.
+        rename: From an old label to a new one, or to a list of which any is right. `O` drops a
+            label, `?` leaves its words unknown, and `*` stands for all others.
+        weight: How often it is read in an epoch.
+        unrelated: Whether its sentences are no context for each other.
+        keep_empty: The share of its windows with no entity that is trained on.
+        taught: Whether a teacher fills in the labels that it lacks.
+        name: What messages call it.
+    """
 
     documents: Iterable[Document]
     _: KW_ONLY
-    labels: Collection[str] | None = None  # annotated throughout, after renaming; None: those seen
-    rename: Mapping[str, str | Sequence[str]] = field(default_factory=dict)  # a list: any of them
-    weight: float = 1.0  # how often it is read in an epoch
-    unrelated: bool = False  # whether its sentences are no context for each other
-    keep_empty: float = 1.0  # the share of windows with no entity that is trained on
-    taught: bool = True  # whether a teacher fills in the labels that it lacks
+    labels: Collection[str] | None = None
+    rename: Mapping[str, str | Sequence[str]] = field(default_factory=dict)
+    weight: float = 1.0
+    unrelated: bool = False
+    keep_empty: float = 1.0
+    taught: bool = True
     name: str = "the training data"
 
     def __post_init__(self) -> None:

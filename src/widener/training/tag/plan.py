@@ -45,7 +45,11 @@ _OPTIONS: _Kinds = {field.name: int for field in fields(TrainOptions)} | {
 
 
 def read_plan(path: str | os.PathLike[str]) -> dict[str, Any]:
-    """The arguments of `train` that the file gives. Its paths start from its own folder."""
+    """The arguments of `train` that a run's TOML file gives.
+
+    Args:
+        path: The file. The paths in it start from its own folder.
+    """
     path = Path(path)
     try:
         plan = tomllib.loads(path.read_text("utf-8-sig"))
