@@ -10,6 +10,7 @@ _KEYWORDS = {
     "-m": "model",
     "--from": "format",
     "--to": "format",
+    "--column": "columns",
     "--map": "label_map",
     "--regex": "expressions",
     "--task regress": "regress=True",

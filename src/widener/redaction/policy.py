@@ -53,7 +53,7 @@ class Policy:
             if (given := getattr(self, name)) is not None:
                 object.__setattr__(self, name, (given,) if isinstance(given, str) else (*given,))
         if not all(label.strip() for label in self.columns.values()):
-            raise UsageError("Give each column a label, or `keep`: --column 'Tenancy no=ID'")
+            raise UsageError("Give each column a label, such as ID, or `keep`. Check --column.")
         _ = self.tree  # which checks the parents
 
     @classmethod
@@ -76,8 +76,11 @@ class Policy:
         try:
             stored = tomllib.loads(text)
             check_format(stored.pop("format", FORMAT), FORMAT, path, InputError)
-            lists = [(name, list[str], []) for name in ("mask", "keep")]
-            tables = [(name, dict[str, str], {}) for name in ("reasons", "columns", "parents")]
+            lists = [(name, list[str], list[str]()) for name in ("mask", "keep")]
+            tables = [
+                (name, dict[str, str], dict[str, str]())
+                for name in ("reasons", "columns", "parents")
+            ]
             keys = [("base", Base, "anonymous"), *lists, *tables]
             msgspec.convert(stored, msgspec.defstruct("File", keys, forbid_unknown_fields=True))
             return cls(**stored)
