@@ -95,3 +95,11 @@ def test_a_damaged_document_is_named_and_the_others_are_tagged(tiny, cli, file, 
     result = cli("tag", folder, "-m", tiny("bert"), "--shards", tmp_path / "out")
     assert (result.status, "a.pdf" in result.err) == (1, True)
     assert [document.text for document in read(tmp_path / "out")] == ["Ilsa"]
+
+
+def test_a_link_to_itself_is_named_and_the_others_are_tagged(tiny, cli, file, tmp_path):
+    file("in/a.jsonl", texts(3))
+    (tmp_path / "in/loop.jsonl").symlink_to("loop.jsonl")
+    options = "-m", tiny("bert"), "--on-error", "skip", "--shards", tmp_path / "out"
+    assert "3 documents in 1 shard" in cli("tag", tmp_path / "in", *options).err
+    assert "loop.jsonl" in (tmp_path / "out/rejects.jsonl").read_text()

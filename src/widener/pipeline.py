@@ -20,11 +20,12 @@ from widener.case.read import inputs as files_of
 from widener.case.resolve import resolve
 from widener.case.store import Case, Progress, fingerprint, quiet
 from widener.case.strings import Strings
-from widener.case.targets import Inputs, is_folder, keep_apart, real
+from widener.case.targets import Inputs, is_folder, keep_apart
 from widener.case.write import IS_CONTENT
 from widener.document import Document, Entity
 from widener.documents.passages import Passage
 from widener.errors import UsageError, plural, quote, warn
+from widener.files.atomic import real
 from widener.files.options import ReadOptions
 from widener.formats.corpus import Corpus
 from widener.labels import TREE

@@ -11,7 +11,7 @@ from typing import Any, TextIO
 from widener.document import Document
 from widener.engine import Progress
 from widener.errors import InputError, UsageError, WidenerError, check_at_least, warn, warn_unread
-from widener.files.atomic import clear_stale, sole_writer, text_output
+from widener.files.atomic import clear_stale, real, sole_writer, text_output
 from widener.files.json_values import to_json
 from widener.files.versions import check_format
 from widener.formats.corpus import Corpus
@@ -64,9 +64,8 @@ class ShardJob:
             raise UsageError(f"Shards cannot be {self.format}. Choose --to {', '.join(SUFFIXES)}.")
         if not all(file and (file.is_file() or not file.exists()) for file in self.corpus.files):
             raise UsageError("--shards needs files, which can be read again, and not a pipe.")
-        if any(
-            file and self.folder.resolve() in file.resolve().parents for file in self.corpus.files
-        ):
+        place = real(self.folder)
+        if any(file and place in real(file).parents for file in self.corpus.files):
             raise UsageError(f"{self.folder} is among the input. Put the shards elsewhere.")
 
     def run(self, runner: Runner = tag_here, show: Callable[[float], None] | None = None) -> None:

@@ -123,3 +123,16 @@ def test_an_export_needs_no_base_and_no_cache(tiny, tmp_path, monkeypatch, cli, 
     assert np.abs(ours - reference(model, "tag", inputs)).max() < 1e-3
     with pytest.raises(widener.WidenerError, match="in use"):
         widener.export(moved, tmp_path / "out")
+
+
+def test_an_export_that_does_not_fit_gives_a_message(tiny, tmp_path, cli):
+    resource = pytest.importorskip("resource")
+    model, usual = tiny("bert"), resource.getrlimit(resource.RLIMIT_FSIZE)
+    room = (model / "model.safetensors").stat().st_size // 2
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, usual[1]))
+    try:
+        result = cli("export", model, "-o", tmp_path / "out")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert result.status == 1 and "cannot be written (Error while serializing" in result.err
+    assert not any(tmp_path.iterdir())

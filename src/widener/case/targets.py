@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from widener.errors import UsageError, WidenerError
-from widener.files.atomic import check_output
+from widener.files.atomic import check_output, real
 from widener.formats.corpus import Corpus
 from widener.formats.records.brat import partners
 
@@ -55,11 +55,6 @@ def keep_apart(output: Path, private: Path | None, what: str) -> None:
             f"The {what} {private} undoes the masking, so it cannot go with the output. "
             f"Keep it outside {output}."
         )
-
-
-def real(path: Path) -> Path:
-    """As Path.resolve, which raises if a link leads to itself."""
-    return Path(os.path.realpath(path))
 
 
 def _lies_in(path: Path, place: Path) -> bool:

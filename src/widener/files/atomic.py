@@ -19,6 +19,11 @@ _CROWDED = 1000  # entries, past which a folder is searched for stale output onl
 _searched: set[Path] = set()
 
 
+def real(path: Path) -> Path:
+    """As Path.resolve, which raises if a link leads to itself."""
+    return Path(os.path.realpath(path))
+
+
 def check_output(
     path: Path | None, inputs: Iterable[Path | None] = (), *, folder: bool = False
 ) -> None:
@@ -44,8 +49,8 @@ def check_writable(path: Path) -> None:
     try:
         with suppress(FileNotFoundError):
             path.stat()  # a link may lead to itself, or a name be too long
-        real = Path(os.path.realpath(path))
-        tempfile.TemporaryFile(dir=real if real.is_dir() else real.parent).close()
+        place = real(path)
+        tempfile.TemporaryFile(dir=place if place.is_dir() else place.parent).close()
     except OSError as error:
         raise _unwritable(path, error) from None
 
@@ -85,7 +90,7 @@ def replacing(path: Path) -> Iterator[Path]:
     if path.exists() and not path.is_file() and not path.is_dir():  # a pipe or a device
         yield path
         return
-    path = Path(os.path.realpath(path))
+    path = real(path)
     work = path.parent / ".widener-"
     try:
         clear_stale(path.parent)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from widener.errors import InputError, warn, warn_unread
+from widener.files.atomic import real
 from widener.files.json_values import from_json
 from widener.files.source import path_name
 from widener.formats.records.brat import partner
@@ -24,7 +25,7 @@ def listing(root: Path, but: Collection[Path] = ()) -> tuple[list[Path], list[Pa
     passed_over: list[Path] = []
     names = {path.name for path in but}
     for file in _walk(root):
-        if file.name in names and Path(os.path.realpath(file)) in but:
+        if file.name in names and real(file) in but:
             continue
         # A pipe would wait for ever. A broken link is read, so that it is named.
         if is_unread(file.suffix.lower()) or (file.exists() and not file.is_file()):

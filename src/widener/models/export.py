@@ -5,9 +5,10 @@ import os
 import shutil
 from pathlib import Path
 
+from safetensors import SafetensorError
 from safetensors.numpy import save_file
 
-from widener.errors import ModelError, warn
+from widener.errors import ModelError, first_line, warn
 from widener.files.atomic import check_output, replacing
 from widener.models.model import Model
 from widener.models.running.families import FAMILIES, needs_torch
@@ -79,5 +80,8 @@ def _write_weights(source: Checkpoint, path: Path) -> None:
         for name in weights.names
         if name.startswith(encoder + _HEADS) and name.endswith((".weight", ".bias"))
     }
-    save_file(tensors, path, {"format": "pt"})
+    try:
+        save_file(tensors, path, {"format": "pt"})
+    except SafetensorError as error:  # a full disk, which it does not report as an OSError
+        raise OSError(None, first_line(error), str(path)) from None
     shutil.copymode(path.with_name("config.json"), path)  # it is written for the owner alone

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from widener.errors import InputError, first_line
-from widener.files.atomic import check_output, passing_lock, replacing
+from widener.files.atomic import check_output, passing_lock, real, replacing
 from widener.files.json_values import to_json
 from widener.files.versions import check_format
 
@@ -109,8 +109,7 @@ class Key:
 def opened(path: Path) -> Iterator[Key]:
     """The key, or a new one, with other runs kept out: they would give one number to two names."""
     check_output(path)
-    real = Path(os.path.realpath(path))
-    with passing_lock(real.parent, f".{real.name[:200]}.lock"):
+    with passing_lock(real(path).parent, f".{real(path).name[:200]}.lock"):
         yield Key.load(path) if path.exists() else Key()
 
 
