@@ -72,6 +72,13 @@ def test_the_shards_are_those_of_one_process(ray, tiny, cli, file, tmp_path):
     assert "NUMBER" in spread["shard-000002.jsonl"]
 
 
+def test_redact_gives_the_bytes_of_one_process(ray, tiny, cli, file, tmp_path):
+    command = ["redact", file("a.jsonl", texts(3000)), "-m", tiny("bert"), "--numbered"]
+    plain, spread = cli(*command), cli(*command, "--ray", "--case", tmp_path / "case")
+    assert (spread.status, spread.out) == (0, plain.out)
+    assert "-1]" in spread.out
+
+
 def test_ray_makes_no_web_request(ray, proxy):
     (reporter,) = [child for child in children() if "dashboard.py" in " ".join(child.cmdline())]
     assert reporter.environ()["http_proxy"] == f"http://127.0.0.1:{proxy.getsockname()[1]}"

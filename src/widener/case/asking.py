@@ -47,6 +47,7 @@ def tag_here(
             yield from batch[1]
 
     if taken:  # or else no model is loaded
+        progress(0)
         tagger = options if hasattr(options, "tag_many") else Tagger.of(options)
         tagged = tagger.tag_many(documents(), progress=progress, threshold=threshold)
         for first in tagged:

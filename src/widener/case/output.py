@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from widener.case.folder import Folder
+from widener.case.read import passed_over
 from widener.case.store import Case, File, Progress
 from widener.case.strings import Strings, Tally
 from widener.case.write import IS_CONTENT, Copy, edited, masked_bytes, name_of, pour, verified
@@ -67,7 +68,7 @@ def write_one(
     case: Case, strings: Strings, shape: Shape, output: Path | None, progress: Progress
 ) -> None:
     """To a file, or for None to standard output."""
-    copies = {file.id: Copy() for file in case.files()}
+    copies = {file.id: Copy(passed_over(case, file)) for file in case.files()}
     first, tick = next(case.files()), _Ticker(case, progress)
 
     def records() -> Iterator[str]:

@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from widener.case.store import Case, File, Progress, fingerprint, quiet, stamp_of
 from widener.documents.edits import Omission
 from widener.documents.passages import Passage, own_meta
 from widener.errors import InputError, UnreadWarning, collecting_warnings, warn, warn_unread
+from widener.files.findings import Findings
 from widener.files.json_values import to_json
 from widener.files.options import ReadOptions
 from widener.files.source import Source, path_name
@@ -103,14 +104,14 @@ def read_file(
 ) -> None:
     """Store the passages of a file that was entered. `corpus` knows which files go together."""
     case.run("UPDATE files SET digest = NULL WHERE id = ?", file.id)
-    number = -1
+    number, findings = -1, Findings()
     with collecting_warnings() as warnings, file.open() as source:
         if view == "whole":
             kind = kind_of(source)
             case.run("UPDATE files SET kind = ? WHERE id = ?", kind.name, file.id)
             passages = kind.passages(source, attached_passages)
         elif view == "texts":
-            passages = with_fields(documents(source))
+            passages = with_fields(documents(source, findings))
         else:
             passages = map(Passage, corpus.documents(source) if corpus else documents(source))
         for number, passage in enumerate(passages):
@@ -124,15 +125,28 @@ def read_file(
             "AND source NOT IN (SELECT source FROM passages WHERE file = ?1 AND given != '[]')",
             file.id,
         )
-    stored = to_json(list({str(one): isinstance(one, UnreadWarning) for one in warnings}.items()))
+    said = {str(one): isinstance(one, UnreadWarning) for one in warnings}
+    omissions = [Omission(file.name, what) for what in findings.facts.get("notes", ())]
+    if any(said.values()):
+        omissions.append(Omission(file.name, "parts that cannot be read are left out", lost=True))
+    stored = to_json({"said": said, "omissions": omissions})
     case.run("UPDATE files SET warnings = ? WHERE id = ?", stored, file.id)
     _warn(case, file)
 
 
+def passed_over(case: Case, file: File) -> list[Omission]:
+    """What its texts lack, if only those were read. A whole file's writer tells its own."""
+    return [Omission(*one) for one in _warnings(case, file)["omissions"]]
+
+
 def _warn(case: Case, file: File) -> None:
     """What reading the file gave cause to say, in this run or an earlier one."""
-    for message, unread in json.loads(case.one("SELECT warnings FROM files WHERE id = ?", file.id)):
+    for message, unread in _warnings(case, file)["said"].items():
         (warn_unread if unread else warn)(message)
+
+
+def _warnings(case: Case, file: File) -> Any:
+    return json.loads(case.one("SELECT warnings FROM files WHERE id = ?", file.id))
 
 
 def _unannotated(passage: Passage) -> Passage:

@@ -7,10 +7,11 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import astuple
+from dataclasses import fields
 from functools import lru_cache
 from importlib.metadata import version
 from importlib.resources import files
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,6 +31,7 @@ FORMAT = 1
 RELEASE = version("widener")  # another may find other things in the same text
 _APPLICATION = int.from_bytes(b"wdnr")  # tells a case from any other SQLite file
 _SECONDS_UNSAVED = 1.0  # the most work that a kill undoes, within a step that can go on
+_ENTITY = attrgetter(*(field.name for field in fields(Entity)))
 _MARK = "start, end, label, text, score, found_by, doubt, person, spelling, title, name, status"
 
 Progress = Callable[[str, float, float], None]  # a step, how much of it is done, and of how much
@@ -191,7 +193,7 @@ def opened(path: Path | None = None) -> Iterator[Case]:
 
     With no path it is SQLite's unnamed database, of which nothing is left even after a kill.
     """
-    if path and not path.is_file():
+    if path and not os.path.isfile(path):  # noqa: PTH113  # Path.is_file raises if it is too long
         check_output(path)
         os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))  # its journal gets this mode too
     address = path.absolute() if path else ""
@@ -253,12 +255,12 @@ def _explained(error: sqlite3.DatabaseError, path: Path | None) -> Exception:
 
 @lru_cache
 def _options(stored: str) -> ReadOptions:
-    fields = json.loads(stored)
-    return ReadOptions(**fields | {"tag_names": tuple(fields["tag_names"] or ()) or None})
+    own = json.loads(stored)
+    return ReadOptions(**own | {"tag_names": tuple(own["tag_names"] or ()) or None})
 
 
 def stored_entities(document: Document) -> str:
-    return to_json([astuple(entity) for entity in document.spans])
+    return to_json(list(map(_ENTITY, document.spans)))
 
 
 def _stored(document: Document) -> tuple[str | None, str | None]:
@@ -274,7 +276,7 @@ def _stored(document: Document) -> tuple[str | None, str | None]:
 
 
 def entities_in(stored: str) -> tuple[Entity, ...]:
-    return tuple(Entity(*fields) for fields in json.loads(stored))
+    return tuple(Entity(*one) for one in json.loads(stored))
 
 
 def _document(

@@ -65,7 +65,7 @@ def _overrule_model(grouped: dict[int, list[Member]]) -> None:
             holders[members[0].kind, without_possessive(text).lower()].add(group)
     for group, members in list(grouped.items()):
         other = {PERSON: ORGANISATION, ORGANISATION: PERSON}.get(members[0].kind)
-        if not other or any(one.found_by != "model" for one in members):
+        if not other or any(one.found_by not in ("model", "mention") for one in members):
             continue
         spellings = {without_possessive(one.mention.text) for one in _proper(members)}
         fitting = set.intersection(*(holders[other, text.lower()] for text in spellings))

@@ -6,10 +6,11 @@ import email.policy
 import mimetypes
 import quopri
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from email.headerregistry import HeaderRegistry
 from email.message import Message
+from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -24,9 +25,9 @@ from widener.files.source import MAX_BYTES, Source
 ADDRESS_HEADERS = ("From", "Sender", "Reply-To", "To", "Cc", "Bcc")
 _HEADERS = (*ADDRESS_HEADERS, "Date", "Subject")
 # Headers are read as text: the address parser drops what it cannot understand.
-_POLICY = email.policy.default.clone(
-    header_factory=HeaderRegistry(use_default_map=False), refold_source="none"
-)
+# It is looked up once, since the registry makes a new class each time.
+AS_TEXT: Callable[[str, str], Any] = HeaderRegistry(use_default_map=False)[""]
+_POLICY = email.policy.default.clone(header_factory=AS_TEXT, refold_source="none")
 _MAX_DEPTH = 40
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _SEPARATOR = re.compile(rb"From \S+ .*\d:\d\d")

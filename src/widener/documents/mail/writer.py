@@ -4,19 +4,18 @@ import email
 import email.policy
 import re
 from collections.abc import Iterator, Sequence
-from email.headerregistry import Address, HeaderRegistry
+from email.headerregistry import Address
 from email.message import EmailMessage, Message, MIMEPart
 from hashlib import sha256
 
 from widener.documents.edits import Edit, Edits, Omission, apply, spread
 from widener.documents.html import writer as html
-from widener.documents.mail.reader import ADDRESS_HEADERS, Mail, children
+from widener.documents.mail.reader import ADDRESS_HEADERS, AS_TEXT, Mail, children
 from widener.documents.passages import Attached, Passage
 from widener.documents.whole import content, document
 from widener.errors import InputError
 from widener.files.source import Source
 
-_AS_TEXT = HeaderRegistry(use_default_map=False)
 _POLICY = email.policy.default.clone(cte_type="7bit")
 _THREAD_HEADERS = ("Message-ID", "In-Reply-To", "References")
 _RECIPIENT = re.compile(r'((?:"[^"]*"|[^"<>@;])*)<([^<>]*)>|((?:"[^"]*"|[^",;])+)')
@@ -61,11 +60,11 @@ def masked(mail: Mail, own: Sequence[Edit], edits: Edits) -> bytes:
             text = f"{message[header.name]}, {text}"
             del message[header.name]
         is_list = header.name in ADDRESS_HEADERS
-        message[header.name] = _addresses(text) if is_list else _AS_TEXT(header.name, text)
+        message[header.name] = _addresses(text) if is_list else AS_TEXT(header.name, text)
     for name in _THREAD_HEADERS:  # ids name hosts and accounts; their digests keep the threads
         if ids := re.findall(r"<[^<>]*>", mail.message.get(name, "")):
             digests = [f"<{_digest(one)}@{_NO_DOMAIN}>" for one in ids]
-            message[name] = _AS_TEXT(name, " ".join(digests))
+            message[name] = AS_TEXT(name, " ".join(digests))
     message["MIME-Version"] = "1.0"
     top = _rebuilt(mail.message, parts) or _text("", "plain")
     for name, value in top.items():
