@@ -257,7 +257,7 @@ def test_a_run_that_is_killed_in_every_step_ends_with_the_same_bytes(
     file("in/d/Odo Varnick.txt", "Ask Brenmark.")
     run(output="whole", key="whole.key")
     paths = os.pathsep.join([str(request.config.rootpath), *sys.path])
-    for step, after in (("Reading", 2), ("Resolving", 12), ("Writing", 2), ("Writing", 4)):
+    for step, after in (("Reading", 4), ("Resolving", 12), ("Writing", 3), ("Writing", 9)):
         command = [sys.executable, "-c", KILLED, step, str(after)]
         killed = subprocess.run(command, env=os.environ | {"PYTHONPATH": paths})
         assert killed.returncode == -signal.SIGKILL

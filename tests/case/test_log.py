@@ -6,7 +6,7 @@ import pytest
 
 from tests.helpers import parsed
 from tests.paperwork import line, mail, mbox, pdf, workbook, xlsx
-from widener import UsageError, WidenerError, WidenerWarning
+from widener import Policy, UsageError, WidenerError, WidenerWarning
 from widener.case import store
 from widener.case.decide import Decision, add_decision
 
@@ -22,7 +22,12 @@ def test_every_mask_and_omission_is_listed_without_a_name(run, file):
     file("in/Odo Varnick.json", '{"Ilsa Brenmark": ')
     file("in/Zed Yarrow.png", b"\x89PNG")
     with pytest.warns(WidenerWarning):
-        run(log="log.jsonl", key="k", reasons={"PER": "s.40(2)"}, terms={"PER": ["Zed Yarrow"]})
+        run(
+            log="log.jsonl",
+            key="k",
+            policy=Policy(reasons={"PER": "s.40(2)"}),
+            terms={"PER": ["Zed Yarrow"]},
+        )
     log = Path("log.jsonl").read_text()
     assert not re.search("(?i)varnick|brenmark|odo|ilsa|1977|yarrow", log)
     rows = [tuple(value for value in row.values() if value) for row in parsed(log)]

@@ -90,7 +90,7 @@ def write_one(
         else:
             whole = File(str(output or "the masked records"), ReadOptions())
             blocks = joined(records(), array=_suffix(output) == ".json")
-            made = verified(case, whole, RECORDS, strings, blocks)
+            made = verified(case, whole, RECORDS, strings, blocks, tick)
         with made as data:
             progress("Writing", 1, 1)
             if output:
@@ -139,9 +139,8 @@ def write_folder(
     tick = _Ticker(case, progress)
     for file in case.files():
         if (name := names[file.id]) in done:
-            tick(
-                case.one(f"SELECT count(*) FROM passages WHERE file = ? AND {IS_CONTENT}", file.id)
-            )
+            own = f"SELECT count(*) FROM passages WHERE file = ? AND {IS_CONTENT}"
+            tick(2 * case.one(own, file.id))
             continue
         copy = Copy(strings=mirror.masks.pop(file.id, Tally()))
         try:
@@ -161,15 +160,15 @@ def _suffix(output: Path | None) -> str:
 
 
 class _Ticker:
-    """Shows the progress of writing, by passages."""
+    """Shows the progress. Each passage counts once as it is written, and once as it is verified."""
 
     def __init__(self, case: Case, progress: Progress) -> None:
         self._progress, self._done = progress, 0
-        self._total = case.one(f"SELECT count(*) FROM run WHERE {IS_CONTENT}") + 1
+        self._total = 2 * case.one(f"SELECT count(*) FROM run WHERE {IS_CONTENT}") + 1
 
     def __call__(self, n: int = 1) -> None:
         self._done += n
-        self._progress("Writing", self._done, self._total)
+        self._progress("Writing", min(self._done, self._total - 1), self._total)
 
 
 class _Mirror:

@@ -3,9 +3,9 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -53,14 +53,18 @@ def read(
     """
     case.run("UPDATE files SET position = NULL WHERE position IS NOT NULL")
     state, n_read = hashlib.sha256(), 0
+
+    def advance(n_files: int, share: float = 0) -> None:
+        progress("Reading", n_files + share, len(corpus.files))
+
     for i, given in enumerate(files):
-        progress("Reading", i, len(corpus.files))
+        advance(i)
         if not (file := enter(case, given, _key(case, given), view)):
             continue  # it was given twice
         try:
             digest = fingerprint(_digest(file), file.name, _stored(file.options), retag)
             if digest != case.one("SELECT digest FROM files WHERE id = ?", file.id):
-                read_file(case, file, view, retag, corpus)
+                read_file(case, file, view, retag, corpus, partial(advance, i))
                 case.run("UPDATE files SET digest = ? WHERE id = ?", digest, file.id)
             else:
                 _warn(case, file)
@@ -100,11 +104,20 @@ def enter(case: Case, file: File, key: str, view: View = "whole") -> File | None
 
 
 def read_file(
-    case: Case, file: File, view: View = "whole", retag: bool = False, corpus: Corpus | None = None
+    case: Case,
+    file: File,
+    view: View = "whole",
+    retag: bool = False,
+    corpus: Corpus | None = None,
+    advance: Callable[[float], None] = lambda _: None,
 ) -> None:
-    """Store the passages of a file that was entered. `corpus` knows which files go together."""
+    """Store the passages of a file that was entered. `corpus` knows which files go together.
+
+    `advance` is told about what share of the file is read.
+    """
     case.run("UPDATE files SET digest = NULL WHERE id = ?", file.id)
     number, findings = -1, Findings()
+    size, n_read = int(file.stamp.partition(" ")[0] or len(file.data or b"")), 0
     with collecting_warnings() as warnings, file.open() as source:
         if view == "whole":
             kind = kind_of(source)
@@ -116,6 +129,8 @@ def read_file(
             passages = map(Passage, corpus.documents(source) if corpus else documents(source))
         for number, passage in enumerate(passages):
             case.put_passage(file.id, number, _unannotated(passage) if retag else passage)
+            n_read += len(passage.text)
+            advance(n_read / (max(size, n_read) + 1))
     case.run("DELETE FROM passages WHERE file = ? AND number > ?", file.id, number)
     if view != "bare":
         _put_names(case, file)

@@ -77,7 +77,7 @@ def masked_bytes(
     )
     with (
         file.open() as source,
-        verified(case, file, kind, strings, kind.rewrite(source, edits), source) as data,
+        verified(case, file, kind, strings, kind.rewrite(source, edits), tick, source) as data,
     ):
         yield data
 
@@ -89,13 +89,16 @@ def verified(
     kind: Kind,
     strings: Strings,
     blocks: Iterable[bytes],
+    tick: Callable[[], None],
     like: Source | None = None,
 ) -> Iterator[IO[bytes]]:
     """The bytes of a copy of this kind. A `file` that has no id stands for all the run's."""
     own = ("file = ?", file.id) if file.id else ("TRUE",)
 
     def meant() -> Iterator[str]:
-        return (apply(document.text, edits) for document, edits in edited(case, *own))
+        for document, edits in edited(case, *own):
+            tick()
+            yield apply(document.text, edits)
 
     with SpooledTemporaryFile(_IN_MEMORY) as data:
         with collecting_warnings():  # the first reading has given them
