@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import widener
 from benchmarks.common import MODEL
+from widener.labels import TREE
 from widener.models.finding.lookup import find_checkpoint
 
 Spans = list[tuple[int, int, str]]
@@ -19,7 +20,8 @@ def tagger(name: str, **options: object) -> Tag:
         return _spacy(name)
     ours = widener.Tagger(name, **{"threads": 1} | options)
     return lambda texts: [
-        [(e.start, e.end, e.label) for e in document.entities] for document in ours.tag_many(texts)
+        [(e.start, e.end, TREE.lineage(e.label)[-1]) for e in document.entities]
+        for document in ours.tag_many(texts)
     ]
 
 

@@ -50,8 +50,11 @@ def corpora(split: str) -> dict[str, list[Gold]]:
     """Choose on "dev", and report "test"."""
     judgments = _annotated(CORPORA / f"tab/{split}.json")
     if split == "dev":
-        papers = written(Path(__file__).with_name("dev.txt"))
-        return {"office papers": [_gold(one, _OURS) for one in papers], "judgments": judgments}
+        papers, lives = (
+            [_gold(one, _OURS) for one in written(Path(__file__).with_name(f"dev-{name}.txt"))]
+            for name in ("papers", "lives")
+        )
+        return {"office papers": papers, "judgments": judgments, "biographies": lives}
     files = sorted(CORPORA.glob("workplace/*.txt"))
     return {
         "office papers": [_gold(marked(f.read_text("utf-8"), f.name), _WORKPLACE) for f in files],

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import widener
 from benchmarks.common import CORPORA
-from benchmarks.parties import Contract, contracts
+from benchmarks.accuracy.parties import Contract, contracts
 from widener import Document, Entity
 
 _SURE = 0.9  # below this score, a teacher's span may be anything

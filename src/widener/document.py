@@ -10,6 +10,7 @@ from widener.errors import InputError
 from widener.tags import tag_spans
 
 MAX_CHARACTERS = 50_000_000  # of one document, record or line: some 15 times War and Peace
+SURE = 0.5  # below this score, the model thinks a span more likely wrong than right
 
 Span = tuple[int, int]
 

@@ -8,12 +8,12 @@ import regex
 
 from widener.case.asking import Answers, Batch, Runner, Unanswered, tag_here
 from widener.case.store import RELEASE, Case, Progress, fingerprint, quiet
-from widener.document import Document, Entity
+from widener.document import SURE, Document, Entity
 from widener.documents.passages import Passage, is_reviewed
-from widener.labels import ORGANISATION, PERSON, kind_of
+from widener.labels import ORGANISATION, PERSON, exposed, grouping_of, kind_of
 from widener.options import keep_documents_apart
 from widener.redaction import THRESHOLD
-from widener.redaction.masks import SURE, Mask
+from widener.redaction.masks import Mask
 from widener.redaction.ordinary import FILLERS, SMALL_WORDS
 from widener.redaction.plain_text import PlainText
 from widener.rules import Rules
@@ -23,6 +23,8 @@ from widener.tagger import TagOptions
 _BATCH_CHARACTERS, _BATCH_PASSAGES = 20_000, 2_000
 _SENTENCE = regex.compile(r"\s*+(?:\S++\s++){3}\S")  # four words or more
 _WORD = regex.compile(r"\p{Lu}\.|\w+")
+_INDIRECT = 3  # times the threshold; chosen on dev
+_HINTING, _PUBLIC = exposed("indirect"), exposed("public")
 _CODE = "ID"
 _FIGURES = regex.compile(r"[\d\p{Lu}]")
 _IDLE = FILLERS | SMALL_WORDS
@@ -71,7 +73,7 @@ class Finder:
         is_labelled = passage.column and passage.role != "heading"
         heading = passage.column.heading if passage.column and is_labelled else ""
         if passage.role == "body" or heading.lower() == "text" or _SENTENCE.match(text):
-            return trimmed(ask(passage.document), text)
+            return trimmed(_likely(ask(passage.document), self.threshold), text)
         if not _LETTERS.search(text):
             return ()
         # A short cell says little, so its column's name goes first.
@@ -144,6 +146,16 @@ def _codes(text: str, finds: Sequence[Mask]) -> Iterator[Mask]:
         rest = "".join(text[at] for at in range(start, end) if at not in covered)
         if _FIGURES.search(rest):  # rather than a word that was typed on to a value
             yield Mask(start, end, _CODE, text[start:end], None, "pattern", "an unexplained code")
+
+
+def _likely(entities: Sequence[Entity], threshold: float) -> Iterator[Entity]:
+    """Without faint guesses that a plain word, or something surely public, identifies indirectly."""
+    public = {(e.start, e.end) for e in entities if e.label in _PUBLIC and (e.score or 0) >= SURE}
+    for entity in entities:
+        is_name = grouping_of(entity.label) == "things" and (entity.start, entity.end) not in public
+        is_faint = entity.score is not None and entity.score < min(_INDIRECT * threshold, SURE)
+        if is_name or not is_faint or entity.label not in _HINTING:
+            yield entity
 
 
 def trimmed(entities: Iterable[Entity], text: str) -> Iterator[Entity]:

@@ -3,10 +3,8 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from widener.document import Entity
+from widener.document import SURE, Entity
 from widener.labels import PERSON, kind_of
-
-SURE = 0.5  # below this score, the model thinks a span more likely wrong than right
 
 Status = Literal[
     "masked",

@@ -23,7 +23,9 @@ NEVER_ALONE = SMALL_WORDS | _words(
 )
 
 # What a model takes for a name by mistake: a greeting, or the word before a value.
-FILLERS = _words("attn bic cc dear dob email fax fwd hello hi i iban id re ssn tel thanks")
+FILLERS = _words(
+    "attn bic cc dear dob email ext fax fwd hello hi i iban id number re ref reg ssn tel thanks"
+)
 
 _PEOPLE = """
     amber angel april archer art ash august autumn baker ball banks barber baron bass beach bean

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from widener.document import Entity
+from widener.document import SURE, Entity
 from widener.labels import TREE
 
 _RANKS = {"term": 0, "pattern": 1}
@@ -16,7 +16,8 @@ def settle(entities: Iterable[Entity]) -> tuple[tuple[Entity, ...], tuple[Entity
     span, as a DATE does to the model's BIRTH.
     """
     entities = list(entities)
-    narrowed = {(e.start, e.end, parent) for e in entities for parent in TREE.lineage(e.label)[1:]}
+    likely = (e for e in entities if e.score is None or e.score >= SURE)
+    narrowed = {(e.start, e.end, parent) for e in likely for parent in TREE.lineage(e.label)[1:]}
 
     def rank(entity: Entity) -> tuple[int, int]:
         wider = (

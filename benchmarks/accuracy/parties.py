@@ -1,4 +1,4 @@
-"""The share of contracts' parties that a model finds as ORG: python -m benchmarks.parties"""
+"""The share of contracts' parties that a model finds as ORG: python -m benchmarks.accuracy.parties"""
 
 import json
 import re
