@@ -21,14 +21,17 @@ from widener.models.weights.checkpoint import (
 from widener.models.weights.tensors import Weights
 
 _SMALL = 50_000  # weights in a tensor that is kept as it is
-_RANK = 16  # the most that the package has room for
+_RANK = 16  # the most that an adapter keeps, unless it is known to need more
 
 
-def pack(trained: Path, name: str, **reading: object) -> None:
+def pack(trained: Path, name: str, rank: int = _RANK, **reading: object) -> None:
     """`reading` overrides how training found the model best read."""
     folder = BUILT_IN / name
     folder.mkdir(parents=True, exist_ok=True)
-    (_adapter if (trained / ADAPTER_FILE).exists() else _changes)(trained, folder)
+    if (trained / ADAPTER_FILE).exists():
+        _adapter(trained, folder, rank)
+    else:
+        _changes(trained, folder)
     for file in folder.glob("*.safetensors"):
         shutil.copymode(folder / "config.json", file)
     settings = read_json(trained / SETTINGS_FILE)
@@ -40,25 +43,25 @@ def pack(trained: Path, name: str, **reading: object) -> None:
     _write(folder / SETTINGS_FILE, settings)
 
 
-def _adapter(trained: Path, folder: Path) -> None:
+def _adapter(trained: Path, folder: Path, rank: int) -> None:
     shutil.copyfile(trained / "config.json", folder / "config.json")
     config, tensors = read_json(trained / ADAPTER_CONFIG), load_file(trained / ADAPTER_FILE)
-    if config["r"] > _RANK:  # the ranks of two stages add up
-        config |= {"r": _RANK, "lora_alpha": _RANK}
+    if config["r"] > rank:  # the ranks of the stages add up
+        config |= {"r": rank, "lora_alpha": rank}
         for down in [key for key in tensors if ".lora_A." in key]:
             up = down.replace(".lora_A.", ".lora_B.")
-            tensors[down], tensors[up] = _narrowed(tensors[down], tensors[up])
+            tensors[down], tensors[up] = _narrowed(tensors[down], tensors[up], rank)
     _write(folder / ADAPTER_CONFIG, config)
     halved = {key: np.ascontiguousarray(one, np.float16) for key, one in tensors.items()}
     save_file(halved, folder / ADAPTER_FILE, {"format": "pt"})
 
 
-def _narrowed(down: np.ndarray, up: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The pair of rank `_RANK` whose product is nearest to this one's."""
+def _narrowed(down: np.ndarray, up: np.ndarray, rank: int) -> tuple[np.ndarray, np.ndarray]:
+    """The pair of this rank whose product is nearest to this one's."""
     basis, small = np.linalg.qr(up)
     left, sizes, right = np.linalg.svd(small @ down, full_matrices=False)
-    roots = np.sqrt(sizes[:_RANK])
-    return roots[:, None] * right[:_RANK], basis @ left[:, :_RANK] * roots
+    roots = np.sqrt(sizes[:rank])
+    return roots[:, None] * right[:rank], basis @ left[:, :rank] * roots
 
 
 def _changes(trained: Path, folder: Path) -> None:

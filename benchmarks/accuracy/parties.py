@@ -1,4 +1,7 @@
-"""The share of contracts' parties that a model finds as ORG: python -m benchmarks.accuracy.parties"""
+"""The share of contracts' parties that a model finds as ORG.
+
+python -m benchmarks.accuracy.parties [dev|test MODEL...]
+"""
 
 import json
 import re

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import widener
-from benchmarks.common import CORPORA
 from benchmarks.accuracy.parties import Contract, contracts
+from benchmarks.common import CORPORA
 from widener import Document, Entity
 
 _SURE = 0.9  # below this score, a teacher's span may be anything

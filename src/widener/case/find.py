@@ -149,7 +149,7 @@ def _codes(text: str, finds: Sequence[Mask]) -> Iterator[Mask]:
 
 
 def _likely(entities: Sequence[Entity], threshold: float) -> Iterator[Entity]:
-    """Without faint guesses that a plain word, or something surely public, identifies indirectly."""
+    """Without faint guesses that a plain word, or a public name, identifies indirectly."""
     public = {(e.start, e.end) for e in entities if e.label in _PUBLIC and (e.score or 0) >= SURE}
     for entity in entities:
         is_name = grouping_of(entity.label) == "things" and (entity.start, entity.end) not in public
