@@ -46,8 +46,10 @@ def decide(status, *texts, **more):
 
 
 def test_a_case_is_private_and_alone(run, letters, tmp_path):
-    run(case="c")
-    assert stat.S_IMODE((tmp_path / "c").stat().st_mode) == 0o600
+    for _ in range(2):
+        run(case="c")
+        assert stat.S_IMODE(Path("c").stat().st_mode) == 0o600
+        Path("c").chmod(0o644)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["c", "in", "out"]
     with store.opened(Path("c")), pytest.raises(WidenerError, match="Another run has the case"):
         run(case="c")

@@ -215,8 +215,6 @@ def _prepare(database: sqlite3.Connection, path: Path | None) -> None:
         "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_size_limit = 0; BEGIN EXCLUSIVE;"
     )
     if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
-        if path:
-            path.chmod(0o600)
         schema = files(__package__).joinpath("schema.sql").read_text("utf-8")
         database.executescript(
             f"BEGIN; {schema} PRAGMA application_id = {_APPLICATION};"
@@ -226,6 +224,9 @@ def _prepare(database: sqlite3.Connection, path: Path | None) -> None:
         raise _no_case(path)
     (stored,) = database.execute("PRAGMA user_version").fetchone()
     check_format(stored, FORMAT, f"The case {path}", InputError)
+    if path:
+        with suppress(OSError):  # it may be another user's, who has chosen to share it
+            path.chmod(0o600)  # a copy may have been made with the usual mode
 
 
 def _no_case(path: Path | None) -> InputError:

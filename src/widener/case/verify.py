@@ -11,7 +11,7 @@ from typing import IO
 from widener.case.store import Case
 from widener.documents.passages import storable
 from widener.errors import InputError, quote
-from widener.names.phrases import Phrases, squeeze, words_of
+from widener.names.phrases import Phrases, squeeze
 
 _BLOCK = 1 << 20  # bytes of markup that are searched at once
 Spelling = tuple[str, bool]  # a phrase, and whether it is in lower case
@@ -44,7 +44,7 @@ def verify(
         hits = (hit for hit in phrases.find(text) if hit.whole)
         return ((hit.phrase, text[hit.start : hit.end].islower()) for hit in hits)
 
-    all_phrases = cache(lambda: Phrases(map(words_of, masked())))
+    all_phrases = cache(lambda: Phrases.of(masked()))
     extra: Counter[Spelling] = Counter()
     for expected, found in zip_longest(meant(), texts, fillvalue=""):
         if expected != storable(found):  # most are equal, and then so are their counts
@@ -55,7 +55,7 @@ def verify(
     people = masked("person AND doubt IS NULL") if markup else ()
     full_names = [text for text in people if sum(len(word) > 2 for word in text.split()) > 1]
     if markup and full_names:
-        phrases = Phrases(map(words_of, full_names))
+        phrases = Phrases.of(full_names)
         held = {phrase for text in _texts_of(markup) for phrase, _ in spellings(phrases, text)}
         for text in meant() if held else ():
             held.difference_update(phrase for phrase, _ in spellings(phrases, text))

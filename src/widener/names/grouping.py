@@ -60,17 +60,19 @@ class Grouper:
             ]
         links = _link(dict.fromkeys(forms), nearby=True)
         numbers = self._numbers
-        return [numbers.setdefault(links[form] or form, len(numbers)) for form in forms]
+        return [numbers.setdefault(links.get(form) or form, len(numbers)) for form in forms]
 
     def groups(self) -> list[int]:
         """The group for each number that `add` gave, counted from 0 by first appearance."""
         links = _link(self._numbers, nearby=False)
-        numbers: dict[tuple[Form, bool], int] = {}
-        groups = [
-            numbers.setdefault((links[form] or _bare(form), not links[form]), len(numbers))
-            for form in self._numbers
-        ]
-        self.undecided = {number for (_, undecided), number in numbers.items() if undecided}
+        numbers: dict[Form, int] = {}
+        undecided: dict[Form, int] = {}
+        groups = []
+        for form in self._numbers:
+            fullest = links.get(form, form)
+            own, key = (numbers, fullest) if fullest else (undecided, _bare(form))
+            groups.append(own.setdefault(key, len(numbers) + len(undecided)))
+        self.undecided = set(undecided.values())
         return groups
 
 
@@ -100,21 +102,20 @@ def _bare(form: Form) -> Form:
 
 
 def _link(forms: Collection[Form], nearby: bool) -> dict[Form, Form | None]:
+    """The fullest form of each that has rivals, or None if several fit. Values have none."""
     by_kind = defaultdict(list)
     for kind, name in forms:
-        by_kind[kind].append(name)
+        if grouping_of(kind) != "values":
+            by_kind[kind].append(name)
     return {
         (kind, name): None if fullest is None else (kind, fullest)
         for kind, names in by_kind.items()
+        if len(names) > 1
         for name, fullest in _link_kind(kind, names, nearby).items()
     }
 
 
 def _link_kind(kind: str, names: Sequence[Any], nearby: bool) -> dict[Any, Any]:
-    if len(names) == 1 or grouping_of(kind) == "values":
-        return {name: name for name in names}
-    return (
-        link_people(names, nearby)
-        if kind == PERSON
-        else link_things(names, nearby, kind == ORGANISATION)
-    )
+    if kind == PERSON:
+        return link_people(names, nearby)
+    return link_things(names, nearby, kind == ORGANISATION)

@@ -29,6 +29,7 @@ _GENERATIONS = {"jr": "jr", "junior": "jr", "sr": "sr", "senior": "sr"}
 _GENERATIONS |= {numeral: numeral for numeral in ("ii", "iii", "iv", "vi", "vii", "viii")}
 _LETTERS_AFTER = {"esq", "esquire", "phd", "md", "qc", "kc", "mp", "obe", "mbe", "cbe", "cpa"}
 
+_NO_TITLES: frozenset[str] = frozenset()  # shared, as even an empty set is large
 _WORD = regex.compile(r"(?i:ph\.d|(?<=, ?)m\.d)\b|\w++(?:['-]\w++)*+|&")
 _BEFORE = regex.compile(  # read backwards from a mention
     r"(?r)(?:\b(?P<couple>(?i:mr\.? (?:and|&) mrs\.?))|\b(?P<word>\p{L}{2,12})(?P<stop>[.,]?))"
@@ -41,7 +42,7 @@ class Person(NamedTuple):
 
     given: tuple[str, ...]
     surname: str  # its last word, without particles such as "van"
-    titles: frozenset[str] = frozenset()
+    titles: frozenset[str] = _NO_TITLES
     gender: str = ""  # m or f, where a title or a word such as "wife" says so
     generation: str = ""
 
@@ -69,7 +70,7 @@ def title_before(text: str, start: int) -> tuple[str, str]:
     return "", _RELATIVES.get(folded, "") if stop != "." else ""
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def parse_person(text: str) -> Person:
     text = without_possessive(spelling(text))
     parts = [[word.replace(".", "") for word in _WORD.findall(part)] for part in text.split(",")]
@@ -94,7 +95,7 @@ def parse_person(text: str) -> Person:
     *given, surname = _in_order(words)
     given = [one for i, one in enumerate(given) if one not in (_PARTICLES, _INNER_PARTICLES)[i > 0]]
     gender = max((TITLES[title] for title in titles), default="")
-    return Person(tuple(given), surname, frozenset(titles), gender, generation)
+    return Person(tuple(given), surname, frozenset(titles) or _NO_TITLES, gender, generation)
 
 
 def _in_order(words: list[str]) -> list[str]:

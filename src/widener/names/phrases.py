@@ -1,7 +1,7 @@
 """Finds given phrases however they are typed: in any case, unaccented, wrapped or run together."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -44,7 +44,7 @@ def words_of(text: str) -> tuple[str, ...]:
     return tuple(filter(None, split(text).folded))
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=1 << 14)
 def squeeze(phrase: str) -> str:
     """What all ways of typing it have in common."""
     return split(phrase).letters
@@ -57,15 +57,23 @@ class Hit(NamedTuple):
     whole: bool  # False for part of a longer word, whose span this then is
 
 
+def breaks_of(words: Sequence[str]) -> int:
+    """A bit for each place in their letters where a space may stand."""
+    return sum(1 << at for at in accumulate(map(len, words[:-1])))
+
+
 class Phrases:
-    def __init__(self, phrases: Iterable[tuple[str, ...]]) -> None:
-        """Each phrase is given as `words_of` gives it."""
-        self._breaks: dict[str, int] = {}  # a bit for each place where a phrase may have a space
-        for words in filter(None, phrases):
-            breaks = sum(1 << at for at in accumulate(map(len, words[:-1])))
+    def __init__(self, breaks: Mapping[str, int]) -> None:
+        """Each phrase is squeezed, and has its `breaks_of`."""
+        self._breaks, self._matcher = breaks, Matcher(breaks)
+
+    @classmethod
+    def of(cls, phrases: Iterable[str]) -> "Phrases":
+        breaks: dict[str, int] = {}
+        for words in filter(None, map(words_of, phrases)):
             phrase = "".join(words)
-            self._breaks[phrase] = self._breaks.get(phrase, 0) | breaks
-        self._matcher = Matcher(self._breaks)
+            breaks[phrase] = breaks.get(phrase, 0) | breaks_of(words)
+        return cls(breaks)
 
     def find(self, text: str | Words) -> Iterator[Hit]:
         """Every occurrence, overlapping or not."""

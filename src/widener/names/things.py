@@ -28,7 +28,7 @@ class Thing(NamedTuple):
     capitals: bool = False  # whether it could be an acronym
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def parse_thing(text: str, company: bool = True) -> Thing:
     text = without_possessive(spelling(text))
     written = [word.replace(".", "").replace("'", "") for word in _WORD.findall(text)] or [text]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from widener.labels import LABELS, exposed
-from widener.names.phrases import Phrases, squeeze, words_of
+from widener.names.phrases import Phrases, squeeze
 from widener.redaction.masks import Mask
 from widener.redaction.plain_text import PlainText
 from widener.redaction.policy import Policy
@@ -47,7 +47,7 @@ def repeats(masks: Sequence[Mask], text: str, policy: Policy) -> Iterator[Mask]:
         if is_local(one, policy) and not one.doubt and len(one.text) < len(text)
         if sum(map(str.isalpha, one.text)) >= _SHORTEST_DETAIL
     }
-    for hit in Phrases(words_of(one.text) for one in own.values()).find(text) if own else ():
+    for hit in Phrases.of(one.text for one in own.values()).find(text) if own else ():
         said, first = text[hit.start : hit.end], own[hit.phrase]
         if hit.whole and (first.text[0].islower() or not said.islower()):  # March, but not march
             yield Mask(hit.start, hit.end, first.label, said, found_by="mention")

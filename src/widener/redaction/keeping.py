@@ -14,7 +14,7 @@ from widener.redaction.numbering import naming
 class Keeping:
     def __init__(self, names: Collection[str]) -> None:
         self._names = {squeeze(name): name for name in names}
-        self._phrases = Phrases(words for name in names if len(words := words_of(name)) > 1)
+        self._phrases = Phrases.of(name for name in names if len(words_of(name)) > 1)
         self._groups: dict[int, list[str]] = {}
         self._met: set[str] = set()
 

@@ -1,15 +1,15 @@
 """The names that a run knows, and their other mentions."""
 
-import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 import regex
 
 from widener.labels import grouping_of
 from widener.names.people import parse_person
-from widener.names.phrases import Hit, Phrases, fold, squeeze, words_of
+from widener.names.phrases import Hit, Phrases, breaks_of, fold, squeeze, words_of
 from widener.names.things import parse_thing
 from widener.names.words import spelling, without_possessive
 from widener.redaction.masks import Mask, is_person
@@ -35,7 +35,8 @@ _INITIALS = regex.compile(r"(?r)(?<![\p{L}.])(?:\p{Lu}\.[^\S\r\n\t]?){1,3}")
 class _Name:
     """Of tuples and strings, which are small: a table may bring a million of these."""
 
-    words: tuple[str, ...] = ()
+    breaks: int = 0  # between its words: see Phrases
+    is_word: bool = False  # whether all of those are ordinary ones
     labels: tuple[tuple[str, int], ...] = ()  # each with how often it was found under that
     typed: tuple[str, ...] = ()
     initials: str = ""  # of those who have it as a surname
@@ -59,10 +60,6 @@ class _Name:
         return max(self.typed, key=lambda one: (one.count(" "), not one.islower(), one))
 
     @property
-    def is_word(self) -> bool:
-        return all(len(word) < 3 or word in ORDINARY for word in self.words)
-
-    @property
     def common(self) -> bool:
         return bool(self.n_lower) and self.n_lower >= _ORDINARY_USES * sum(
             n for _, n in self.labels
@@ -75,7 +72,7 @@ class KnownNames:
         self._names: defaultdict[str, _Name] = defaultdict(_Name)
         for mask, n in found:
             self._learn(mask, n)
-        self._phrases = Phrases(name.words for name in self._names.values())
+        self._phrases = Phrases({phrase: name.breaks for phrase, name in self._names.items()})
 
     def __iter__(self) -> Iterator[str]:
         """The names, squeezed."""
@@ -126,10 +123,12 @@ class KnownNames:
         if len(phrase) < (6 if is_value else 2) or (phrase in NEVER_ALONE and not text.isupper()):
             return
         name = self._names[phrase]
-        name.words = max(name.words, words, key=len)
-        counts, label = dict(name.labels), sys.intern(mask.label)
+        if not name.labels or len(words) > name.breaks.bit_count() + 1:
+            name.breaks = breaks_of(words)
+            name.is_word = all(len(word) < 3 or word in ORDINARY for word in words)
+        counts, label = dict(name.labels), mask.label
         counts[label] = counts.get(label, 0) + n
-        name.labels = tuple(counts.items())
+        name.labels = _shared(tuple(counts.items()))
         name.typed += () if text in name.typed else (text,)
         name.person |= bool(mask.person) and not mask.doubt
         if mask.person and not is_person(mask.label):
@@ -142,7 +141,7 @@ class KnownNames:
         name = self._names.get(squeeze(mask.text))
         if mask.score is None or not (name and name.mostly_person):
             return mask
-        if mask.person or len(name.words) > 1 or mask.text.isupper() or mask.score < _CERTAIN:
+        if mask.person or name.breaks or mask.text.isupper() or mask.score < _CERTAIN:
             usual = name.spelling if "_" in mask.text else ""
             return mask._replace(label=name.label, person=True, spelling=usual)
         return mask
@@ -162,6 +161,12 @@ class KnownNames:
                 span = start, hit.end, name.label, text[start : hit.end]
                 usual = text[start : hit.start] + name.spelling
                 yield Mask(*span, None, "mention", doubt, name.mostly_person, usual), masked
+
+
+@lru_cache(1024)
+def _shared(labels: tuple[tuple[str, int], ...]) -> tuple[tuple[str, int], ...]:
+    """Most names were found once or twice, under one label."""
+    return labels
 
 
 def _is_value(label: str) -> bool:
@@ -187,12 +192,12 @@ def _judge(name: _Name, text: str, hit: Hit, in_code: bool) -> tuple[bool, str |
     word = "it may be an ordinary word"
     if said.islower():
         caseless = in_code or _caseless(text, hit)
-        if not ordinary or (len(name.words) > 1 and not name.common and caseless):
+        if not ordinary or (name.breaks and not name.common and caseless):
             return name.person or caseless, None if caseless else word
         if in_code and name.person:
             return True, word
         return False, word if name.person and not name.is_word else None
-    if not ordinary or len(name.words) > 1 or (_in_sentence(text, hit) and not said.isupper()):
+    if not ordinary or name.breaks or (_in_sentence(text, hit) and not said.isupper()):
         return True, None
     if said == text:  # a cell
         return True, word
