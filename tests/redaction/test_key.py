@@ -34,6 +34,52 @@ def test_a_later_run_knows_the_names_and_goes_on_with_the_numbers(file, key, tmp
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.txt", "b.txt", "key.json"]
 
 
+LETTER = "Hi Bob, this is Robert\nPenhale's file. PENHALE and Mrs Varnick agree with the Varnicks."
+
+
+def masked_with(key, path):
+    output = path.with_stem(f"masked {path.stem}")
+    tagger = Listed(r"Robert\sPenhale", "Bob", "Varnick(?!s)")
+    redact_files(path, output=output, key=key, tagger=tagger)
+    return output
+
+
+def test_an_unchanged_text_is_restored_to_the_letter(file, key):
+    masked = masked_with(key, file("a.txt", LETTER)).read_text()
+    assert masked.startswith("Hi [PER-13], this is [PER-13]'s file.")
+    masked_with(key, file("b.txt", "Robert Penhale left."))
+    assert restore(masked, key) == LETTER
+    assert restore(f" {masked}\r\n", key) == f" {LETTER}\r\n"
+    assert restore(masked.replace("Hi", "Dear"), key).startswith("Dear Robert Penhale, this")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "who,note\nRobert Penhale,\nBob,ask Bob\nPENHALE,ask Penhale\n"),
+        ("a.json", '[{"who": "Robert Penhale"}, {"who": "Bob"}]'),
+    ],
+)
+def test_cells_that_are_masked_alike_get_their_own_spellings_back(file, key, name, content):
+    masked = masked_with(key, file(name, content))
+    assert "Bob" not in masked.read_text()
+    restore_file(str(masked), str(back := masked.with_stem("back")), key, None)
+    assert back.read_text() == content
+
+
+def test_texts_that_are_masked_alike_get_the_fullest_spelling_where_they_differ(file, key):
+    masked_with(key, file("a.txt", "Robert Penhale, or Bob, is Bob."))
+    masked = masked_with(key, file("b.txt", "Robert Penhale, or Penhale, is Bob.")).read_text()
+    assert restore(masked, key) == "Robert Penhale, or Robert Penhale, is Bob."
+
+
+def test_a_key_of_format_1_keeps_its_numbers(file):
+    name = {"name": "Robert Penhale", "label": "PER", "number": 7, "variants": ["Robert Penhale"]}
+    key = file("old.key", json.dumps({"format": 1, "names": [name | {"person": True}]}))
+    assert restore("Hi [PER-7]", key) == "Hi Robert Penhale"
+    assert masked_with(key, file("a.txt", "Mr Penhale")).read_text() == "Mr [PER-7]"
+
+
 def test_the_key_is_refused_in_the_output(file, tmp_path):
     (tmp_path / "link").symlink_to(tmp_path / "out")
     for key, output in [("out/key.json", "out"), ("link/k", "out"), ("k.json", "k.json")]:
@@ -49,7 +95,7 @@ def test_two_runs_cannot_share_a_key_at_once(file, key, tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ('{"format": 2, "names": []}', "Upgrade widener"),
+        ('{"format": 3, "names": []}', "Upgrade widener"),
         ('{"format": 1, "names": [{"label": "PER"}]}', "not a key"),
         ("Dear Ilsa", "not a key"),
     ],

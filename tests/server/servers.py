@@ -51,7 +51,8 @@ def _client(url):
 @contextmanager
 def serving(tagger=None, key="sesame", max_bytes=100_000, n_workers=1, n_waiting=8):
     """A server in a thread."""
-    app = create_app(tagger or Knowing(), "stub", Guard(key, max_bytes, n_workers, n_waiting))
+    tagger = tagger or Knowing()
+    app = create_app(tagger, "stub", Guard(key, max_bytes, n_workers, n_waiting), lambda: tagger)
     server = uvicorn.Server(uvicorn.Config(app, log_level="error"))
     with listen("127.0.0.1", 0) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"

@@ -171,6 +171,13 @@ def test_what_was_not_read_is_told_to_the_user_and_not_to_the_log(client, recwar
     assert not [one for one in recwarn if one.category is WidenerWarning]
 
 
+def test_a_table_is_read_by_its_columns_as_redact_reads_it(client):
+    review = Review(client, a_csv="Surname,Tenancy no,Paris\nYarrow,T4471,open\nOkoro,T4472,shut\n")
+    assert review.masked() == [
+        "Surname,Tenancy no,Paris\n[PER-1],[ID-1],open\n[PER-2],[ID-2],shut\n"
+    ]
+
+
 def test_a_span_knows_its_page(client):
     pages = (paperwork.line(72, 700, text) for text in ("It was paid.", "Odo Varnick paid."))
     assert [span["page"] for span in Review(client, a_pdf=paperwork.pdf(*pages)).spans()] == [2]

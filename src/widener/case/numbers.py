@@ -5,11 +5,13 @@ from operator import itemgetter
 
 from widener.case.resolve import earlier_key
 from widener.case.store import Case
+from widener.documents.passages import CONTENT
 from widener.names.grouping import group
 from widener.names.phrases import squeeze, words_of
 from widener.redaction.key import Key
 from widener.redaction.masks import Mask
 from widener.redaction.numbering import Numbering, with_masks
+from widener.redaction.originals import Originals
 
 _NAME_WORDS = 6  # a longer phrase is the same name only as a whole
 _SPELLING = "label, iif(spelling = '', text, spelling), person, title, name"
@@ -40,7 +42,21 @@ def key_of(case: Case) -> Key:
         "GROUP BY name, label, text, spelling, person, title ORDER BY min(rank)"
     ):
         numbering.note(Mask(0, 0, label, text, None, None, None, person, spelling, title, name))
+    for file in case.files():
+        _remember(case, file.id, numbering.key)
     return numbering.key
+
+
+def _remember(case: Case, file: int, key: Key) -> None:
+    """A file may come back whole, or one of its texts alone, such as a message or a record."""
+    whole = Originals()
+    for passage in case.passages(f"file = ? AND role IN {CONTENT}", file):
+        edits = [(m.start, m.end, m.stand_in) for m in case.marks(passage.id) if m.stand_in]
+        whole.add(passage.text, edits)
+        if edits and edits[0][1] - edits[0][0] < len(passage.text.strip()):  # no bare stand-in
+            (alone := Originals()).add(passage.text, edits)
+            key.remember(alone)
+    key.remember(whole)
 
 
 def name_new_marks(case: Case) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from widener.case.output import write_text
 from widener.case.targets import Inputs
-from widener.documents.cells import json_cells
+from widener.documents.cells import Cell, json_cells
 from widener.documents.edits import apply
 from widener.errors import UsageError, quote
 from widener.files.options import ReadOptions
@@ -39,14 +39,22 @@ def _restored(source: Source, key: Key) -> str:
     if kind.binary:
         raise source.error(None, f"names go back into text, not {kind.name}. Save it as text.")
     restorer, text = Restorer(key), whole_text(source)
-    cells = []
+    cells: list[Cell] = []
     if source.suffix in (".csv", ".tsv"):
         cells = list(csv_cells(source, text))
     elif kind.bare == "json":
         with suppress(ValueError, IndexError):  # then it only begins like JSON
             cells = list(json_cells(text, source.name))
-    restored = ((cell, restorer.restore(cell.text)) for cell in cells)
-    edits = [(cell.start, cell.end, cell.spell(new)) for cell, new in restored if new != cell.text]
-    text = apply(text, edits) if cells else restorer.restore(text)
+    text = _in_cells(text, cells, restorer) if cells else restorer.restore(text)
     restorer.report()
     return text
+
+
+def _in_cells(text: str, cells: list[Cell], restorer: Restorer) -> str:
+    def passage(cell: Cell) -> object:  # a key of JSON is one, however often it stands
+        return cell.text if cell.role == "heading" and cell.parent is not None else cell.start
+
+    texts = {passage(cell): cell.text for cell in cells}
+    edits = dict(zip(texts, restorer.edits(list(texts.values())), strict=True))
+    changed = ((cell, own) for cell in cells if (own := edits[passage(cell)]))
+    return apply(text, ((c.start, c.end, c.spell(apply(c.text, own))) for c, own in changed))

@@ -3,6 +3,8 @@
 import os
 import signal
 import sys
+import threading
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,7 +13,7 @@ from typer import Option
 from widener.cli.console import say
 from widener.cli.options import ModelOptions, RuleOptions
 from widener.errors import require, warn
-from widener.options import keep_documents_apart
+from widener.options import DEFAULT_MODEL, keep_documents_apart
 from widener.segment import Segmenter
 
 
@@ -35,12 +37,22 @@ def serve(
     keep_documents_apart(model.wrap, "the server")
     for module in ("fastapi", "uvicorn"):
         require(module, "serve", "The server")
+    from widener.pipeline import for_masking
     from widener.server.app import create_app, listen, run
     from widener.server.guard import Guard
+    from widener.tagger import Tagger
 
     key = os.environ.get("WIDENER_API_KEY")
     with listen(host, port) as listener:
-        tagger = model.tagger(Segmenter(language, lines), rules.rules())
+        options = model.options(Segmenter(language, lines), rules.rules())
+        tagger, masking, loading = Tagger.of(options), for_masking(options), threading.Lock()
+        is_same = masking.model == (options.model or DEFAULT_MODEL)
+        load = cache(lambda: tagger if is_same else Tagger.of(masking))
+
+        def for_the_page() -> Tagger:
+            with loading:
+                return load()
+
         # At least two, so that one long document does not hold up all others.
         guard = Guard(key, max_bytes, max(model.threads or os.cpu_count() or 1, 2), queue)
         address, port = listener.getsockname()[:2]
@@ -49,7 +61,7 @@ def serve(
                 f"anyone who can reach {host} can use this server. "
                 "Set WIDENER_API_KEY to require a key."
             )
-        app = create_app(tagger, f"widener {Path(tagger.model_name).name}", guard)
+        app = create_app(tagger, f"widener {Path(tagger.model_name).name}", guard, for_the_page)
         say(f"Serving on http://{f'[{host}]' if ':' in host else host}:{port}")
         # uvicorn passes the signal on once it has drained, and that is a clean end.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))

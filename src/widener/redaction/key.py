@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,8 +13,9 @@ from widener.errors import InputError, first_line
 from widener.files.atomic import check_output, passing_lock, real, replacing
 from widener.files.json_values import to_json
 from widener.files.versions import check_format
+from widener.redaction.originals import Original, Originals, agreed
 
-FORMAT = 1
+FORMAT = 2  # 1 had no texts
 
 
 def stand_in(label: str, number: int | None = None) -> str:
@@ -53,8 +54,11 @@ class Entry:
 
 
 class Key:
-    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+    def __init__(
+        self, entries: Iterable[Entry] = (), texts: Mapping[str, list[Original]] | None = None
+    ) -> None:
         self._entries = list(entries)
+        self.texts = dict(texts or {})  # by the digests of the masked texts
         self._last: Counter[str] = Counter()
         for entry in self._entries:
             self.reserve(entry.label, entry.number)
@@ -71,11 +75,16 @@ class Key:
         self._entries.append(Entry(label, self._last[label]))
         return self._entries[-1]
 
+    def remember(self, text: Originals) -> None:
+        if text.spans:
+            self.texts[text.digest] = agreed(self.texts.get(text.digest, text.spans), text.spans)
+
     @classmethod
     def parse(cls, text: str, what: str = "The key") -> "Key":
         stored = json.loads(text)
         check_format(stored["format"], FORMAT, what, InputError)
-        return cls(map(_entry, stored["names"]))
+        texts = dict(stored.get("texts", {})).items()
+        return cls(map(_entry, stored["names"]), {at: [*map(_original, own)] for at, own in texts})
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Key":
@@ -90,7 +99,8 @@ class Key:
 
     def text(self) -> str:
         names = ",\n".join(to_json({"name": entry.name, **vars(entry)}) for entry in self)
-        return f'{{"format": {FORMAT}, "names": [\n{names}\n]}}\n'
+        texts = ",\n".join(f"{to_json(at)}: {to_json(own)}" for at, own in self.texts.items())
+        return f'{{"format": {FORMAT}, "names": [\n{names}\n], "texts": {{\n{texts}\n}}}}\n'
 
     def save(self, path: Path) -> None:
         """Replace the file whole, with one that only its owner can read."""
@@ -121,3 +131,10 @@ def _entry(stored: dict[str, object]) -> Entry:
                 label, number, list(map(str, variants)), stored.get("person") is True, title
             )
     raise ValueError("a name lacks its label, number or variants")
+
+
+def _original(stored: object) -> Original:
+    match stored:
+        case [int(start), int(end), str() | None as text]:
+            return start, end, text
+    raise ValueError("a text's original lacks its place")

@@ -2,16 +2,20 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from widener.documents.edits import Edit, apply
 from widener.errors import quote, warn
 from widener.labels import ORGANISATION, PERSON, PLACE
 from widener.redaction.key import Key
+from widener.redaction.originals import digest_of, undoing
 
 
 def restore(text: str, key: str | os.PathLike[str]) -> str:
-    """The text with each stand-in that the key knows replaced by the fullest spelling masked.
+    """The text with the names back in place of the stand-ins that the key knows.
+
+    A text that is as it was masked comes back to the letter. In any other, each name has its
+    fullest spelling.
 
     Args:
         text: A text with numbered stand-ins.
@@ -26,6 +30,7 @@ def restore(text: str, key: str | os.PathLike[str]) -> str:
 class Restorer:
     def __init__(self, key: Key) -> None:
         self._names = {(entry.label.upper(), entry.number): entry.name for entry in key}
+        self._texts = key.texts
         self._unknown: dict[str, None] = {}
         labels = "|".join(
             map(re.escape, {entry.label for entry in key} | {PERSON, ORGANISATION, PLACE})
@@ -37,10 +42,26 @@ class Restorer:
         )
 
     def restore(self, text: str) -> str:
-        return apply(text, self._edits(text))
+        return apply(text, *self.edits([text]))
 
-    def _edits(self, text: str) -> Iterator[Edit]:
-        for found in self._pattern.finditer(text):
+    def edits(self, texts: Sequence[str]) -> list[list[Edit]]:
+        """For each of a file's texts."""
+        if whole := self._texts.get(digest_of(texts)):
+            exact = undoing(texts, whole)
+        else:
+            exact = [self._exact(text) for text in texts]
+        return [
+            sorted([*own, *self._fullest(text, own)])
+            for text, own in zip(texts, exact, strict=True)
+        ]
+
+    def _exact(self, text: str) -> list[Edit]:
+        spans = self._texts and self._texts.get(digest_of([text]))
+        return undoing([text], spans)[0] if spans else []
+
+    def _fullest(self, text: str, done: Sequence[Edit]) -> Iterator[Edit]:
+        rest = apply(text, ((start, end, "\0" * (end - start)) for start, end, _ in done))
+        for found in self._pattern.finditer(rest):
             label, number = filter(None, found.groups())
             if name := self._names.get((label.upper(), int(number))):
                 yield *found.span(), name

@@ -2,7 +2,7 @@
 
 import math
 import socket
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 
@@ -17,7 +17,10 @@ from widener.server.review import routes as review
 from widener.tagger import Tagger
 
 
-def create_app(tagger: Tagger, model_name: str, guard: Guard) -> FastAPI:
+def create_app(
+    tagger: Tagger, model_name: str, guard: Guard, masking: Callable[[], Tagger]
+) -> FastAPI:
+    """`masking` gives the review page's tagger, and is first called when a file is added."""
     app = FastAPI(
         title="widener",
         version=version("widener"),
@@ -30,7 +33,7 @@ def create_app(tagger: Tagger, model_name: str, guard: Guard) -> FastAPI:
     app.include_router(label_studio.routes(tagger, model_name, guard), tags=["Label Studio"])
     # These serve the page alone, and change with it.
     app.include_router(review.page_routes(guard), include_in_schema=False)
-    app.include_router(review.routes(tagger, guard), include_in_schema=False)
+    app.include_router(review.routes(masking, guard), include_in_schema=False)
 
     @app.get("/health")
     async def health() -> dict[str, str]:

@@ -37,7 +37,8 @@ def _corrected(document: Document, marks: list[Mask]) -> Document:
     """A kept name stays an entity, so that training learns it as one."""
     names = (one for one in marks if one.status in ("masked", "kept"))
     entities = tuple(
-        Entity(one.start, one.end, one.label, one.text, found_by=one.found_by) for one in names
+        Entity(*one[:4], found_by=None if one.found_by == "column" else one.found_by)
+        for one in names  # what a column gave is worked out anew in each run
     )
     kept = [[one.start, one.end] for one in marks if one.status == "kept"]
     meta = {**document.meta, "reviewed": True, "kept": kept}

@@ -1,6 +1,7 @@
 """The review page, and what it asks of the server."""
 
 from base64 import b64encode
+from collections.abc import Callable
 from importlib.resources import files
 from pathlib import PurePath
 from typing import Any
@@ -10,11 +11,9 @@ from fastapi import APIRouter, HTTPException, Response
 from widener.case import store
 from widener.case.find import Finder, find
 from widener.case.read import read_file
-from widener.case.tables import label_columns
 from widener.errors import InputError, collecting_warnings
 from widener.names.phrases import squeeze
 from widener.redaction.masks import Mask, is_person
-from widener.redaction.policy import Policy
 from widener.reports.highlight import Palette
 from widener.reports.page import FILTERS, asset
 from widener.rules import PATTERN_LABELS, Rules
@@ -57,11 +56,11 @@ def page_routes(guard: Guard) -> APIRouter:
     return router
 
 
-def routes(tagger: Tagger, guard: Guard) -> APIRouter:
+def routes(masking: Callable[[], Tagger], guard: Guard) -> APIRouter:
     router = work_router(guard, guard.max_bytes * _ROOM_FOR_FILES)
-    finder = Finder(tagger)
-    loose_rules = Rules(True, tagger.rules.terms, tagger.rules.expressions)  # for links and titles
-    labels = sorted([*tagger.labels, *PATTERN_LABELS], key=lambda label: not is_person(label))
+
+    def loose_rules() -> Rules:  # for links and titles
+        return Rules(True, masking().rules.terms, masking().rules.expressions)
 
     @router.post("/review/read")
     def read(file: Upload, checkpoint: Checkpoint) -> Response:
@@ -74,8 +73,7 @@ def routes(tagger: Tagger, guard: Guard) -> APIRouter:
                     f"{file.name}: over {guard.max_bytes:,} characters is too much to review here. "
                     "Use `widener redact`, or raise --max-bytes."
                 )
-            find(case, finder, lambda *_: checkpoint(0))
-            label_columns(case, Policy())
+            find(case, Finder(masking()), lambda *_: checkpoint(0))
             records = [Text.of(passage, case.finds(passage.id)) for passage in case.passages()]
         return reply({"records": records, "notes": list(map(str, notes))})
 
@@ -86,6 +84,7 @@ def routes(tagger: Tagger, guard: Guard) -> APIRouter:
             for text in review.texts:
                 page = text.document().page
                 spans[text.key] = [_span(one, page(one.start)) for one in case.marks(text.key)]
+        labels = sorted([*masking().labels, *PATTERN_LABELS], key=lambda one: not is_person(one))
         used = sorted({one["label"] for own in spans.values() for one in own})
         colours = {label: f"c{palette[label]}" for label in (*labels, *used)}
         return reply({"spans": spans, "colours": colours})
@@ -93,7 +92,7 @@ def routes(tagger: Tagger, guard: Guard) -> APIRouter:
     @router.post("/review/masked")
     def masked(review: Review, checkpoint: Checkpoint) -> Response:
         with collecting_warnings():  # they were shown when the files were first read
-            return _sent(downloads.masked_files(review, loose_rules, checkpoint))
+            return _sent(downloads.masked_files(review, loose_rules(), checkpoint))
 
     @router.post("/review/corrections")
     def corrections(review: Review) -> Response:

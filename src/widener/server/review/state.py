@@ -13,7 +13,7 @@ from widener.case.read import enter
 from widener.case.resolve import resolve
 from widener.case.store import Case
 from widener.document import Document, Span
-from widener.documents.passages import CONTENT, Passage, Role, is_reviewed
+from widener.documents.passages import CONTENT, Column, Passage, Role, is_reviewed
 from widener.files.options import ReadOptions
 from widener.redaction.key import Key
 from widener.redaction.masks import Mask
@@ -42,6 +42,8 @@ class Text(BaseModel):
     role: Role = "body"
     source: str | None = None
     heading: str = ""  # of its column
+    column: Column | None = None
+    row: int | None = None
     hint: bool = False  # such as the file's name: not of its content, but it may hold a name
     pages: tuple[Span, ...] | None = None
     meta: dict[str, Any] = {}
@@ -59,6 +61,8 @@ class Text(BaseModel):
         document = passage.document
         return {name: getattr(document, name) for name in ("id", "text", "source", "pages")} | {
             "role": passage.role,
+            "column": passage.column,
+            "row": passage.row,
             "heading": passage.column.heading
             if passage.column and passage.role != "heading"
             else "",
@@ -99,7 +103,8 @@ class Review(BaseModel):
             for key, file in enumerate(self.files):
                 id = file.entered(case, key).id
                 for place, text in enumerate(file.texts):
-                    case.put_passage(id, place, Passage(text.document(), text.role, id=text.key))
+                    passage = Passage(text.document(), text.role, text.column, text.row, text.key)
+                    case.put_passage(id, place, passage)
                     case.add_finds(text.key, (Mask(*find) for find in text.finds))
             for decision in self.decisions:
                 store_decision(case, decision)
