@@ -1,10 +1,10 @@
-"""`redact` and `index` over files: the steps of a case, in order."""
+"""`redact` over files: the steps of a case, in order."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import asdict, replace
-from itertools import chain, groupby
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from widener.case.asking import Runner, labels_of, tag_here
 from widener.case.decide import decide, n_lapsed
 from widener.case.find import Finder, find
 from widener.case.folder import claimed
+from widener.case.joins import standing, store_listed
 from widener.case.numbers import key_of
 from widener.case.read import View, enter, read
 from widener.case.read import inputs as files_of
@@ -22,13 +23,13 @@ from widener.case.store import Case, Progress, fingerprint, quiet
 from widener.case.strings import Strings
 from widener.case.targets import Inputs, is_folder, keep_apart
 from widener.case.write import IS_CONTENT
-from widener.document import Document, Entity
+from widener.document import Document
 from widener.documents.passages import Passage
 from widener.errors import UsageError, plural, quote, warn
 from widener.files.atomic import real
 from widener.files.options import ReadOptions
 from widener.formats.corpus import Corpus
-from widener.labels import TREE
+from widener.names.joins import read_joins, warn_unmet
 from widener.options import MASKING_MODEL
 from widener.redaction import THRESHOLD
 from widener.redaction import key as keys
@@ -38,7 +39,7 @@ from widener.redaction.masks import Mask
 from widener.redaction.policy import Policy
 from widener.reports.log import log_format, write_log
 from widener.reports.summary import Redaction, summary
-from widener.rules import Rules, settle
+from widener.rules import Rules
 from widener.rules.rules import Expressions, Terms
 from widener.rules.term_files import read_terms
 from widener.tagger import Tagger, TagOptions
@@ -55,6 +56,7 @@ def redact_files(
     columns: Mapping[str, str] | None = None,
     numbered: bool = False,
     key: Name | None = None,
+    joins: Name | None = None,
     case: Name | None = None,
     log: Name | None = None,
     patterns: bool | Collection[str] = True,
@@ -78,6 +80,7 @@ def redact_files(
         columns: For a column's heading, the label of its cells, or `keep` to leave them.
         numbered: Whether each name gets a number of its own, as in `[PER-1]`.
         key: A file that records who each number is, for `restore` and for later runs.
+        joins: A file of names to join and to part, which decides who shares a number.
         case: A file that stores the run, so that repeating the call goes on where it stopped.
         log: A CSV or JSON Lines file that lists every mask, without the masked text.
         patterns, terms, expressions: Rules to run beside the model, as for `Rules`.
@@ -91,6 +94,8 @@ def redact_files(
     keep = [keep] if isinstance(keep, str | Path) else list(keep)
     lists = [Path(one) for one in (terms or {}).values() if isinstance(one, str | Path)]
     lists += [one for one in keep if isinstance(one, Path)]
+    lists += [Path(joins)] if joins else []
+    joined = read_joins(joins) if joins else None
     if not isinstance(policy, Policy):
         lists += filter(Path.is_file, [Path(policy)])
         policy = Policy.load(policy)
@@ -104,7 +109,7 @@ def redact_files(
     rules = Rules(patterns, terms, expressions)
     target = None if output == "-" else Path(output)
     key, case, log = (None if one is None else Path(one) for one in (key, case, log))
-    corpus = _corpus(inputs, ReadOptions(**reading), key, case, log)
+    corpus = corpus_of(inputs, ReadOptions(**reading), key, case, log)
     _check_apart(target, key, case, log)
     guarded = Inputs(corpus, [*lists, *filter(None, (key, case))])
 
@@ -121,6 +126,8 @@ def redact_files(
         only = next(iter(files)) if len(corpus.files) == 1 else None
         shape = "copy" if folder else out.shape_of(target, only)
         stored = stack.enter_context(store.opened(case))
+        if joined is not None:
+            store_listed(stored, joined)
 
         view: View = "whole" if shape == "copy" else "texts"
         read(stored, corpus, [only] if only else files, view, retag, progress)
@@ -145,6 +152,7 @@ def redact_files(
         result.removed = [Path(output, name) for name in removed]
         for name in stored.get("never kept"):
             warn(f"{quote(name)} was to be kept, but nothing was found under that name.")
+        warn_unmet(stored.get("never joined", ()))
         headings = {identity(one.heading) for one in result.columns}
         for heading in (one for one in policy.columns if identity(one) not in headings):
             warn(f"no table has the column {quote(heading)}. Check its heading.")
@@ -155,46 +163,6 @@ def for_masking(tagger: TagOptions) -> TagOptions:
     """With the model that knows all labels, unless one is named or loaded."""
     is_chosen = isinstance(tagger, Tagger) or tagger.model
     return tagger if is_chosen else replace(tagger, model=MASKING_MODEL)
-
-
-def indexed_documents(
-    corpus: Corpus,
-    tagger: TagOptions,
-    rules: Rules,
-    case: Path | None = None,
-    runner: Runner = tag_here,
-    progress: Progress = quiet,
-) -> Iterator[Document]:
-    """The documents for `index`, with their entities. A `tagger` that names a model tags anew.
-
-    With a case they are read and searched as `redact` does, so that the two share their work.
-    """
-    retag = bool(tagger.model)
-    if case:
-        corpus = _corpus(corpus.given, corpus.options, case)
-    with store.opened(case) as stored:
-        read(stored, corpus, files_of(corpus), "whole" if case else "bare", retag, progress)
-        model = tagger if _needs_model(stored) else None
-        if case:
-            own = Rules(True, rules.terms, rules.expressions)
-            again = retag or bool(rules.terms or rules.expressions)
-            find(
-                stored,
-                Finder(model and for_masking(model), own, runner=runner),
-                progress,
-                again=again,
-            )
-            resolve(stored, Policy("all"), progress=progress)
-            decide(stored, Policy("all"), progress)
-            stored.save()
-            yield from _decided(stored, rules)
-        else:
-            find(stored, Finder(model, rules, None, runner), progress)
-            for passage in stored.passages():
-                entities, nested = settle(map(_entity, stored.finds(passage.id)))
-                yield replace(passage.document, entities=entities, nested=nested)
-        if not model and stored.one("SELECT 1 FROM run") and not stored.one("SELECT 1 FROM finds"):
-            warn("the input is annotated, with no entities. To find some, name a model with -m.")
 
 
 def marks_of(
@@ -217,31 +185,7 @@ def hold(case: Case, documents: Iterable[Document]) -> None:
     find(case, Finder(None, Rules()))
 
 
-def _decided(case: Case, rules: Rules) -> Iterator[Document]:
-    """With the marks that are names beyond doubt. The cells of a row are one document."""
-
-    def is_listed(mark: Mask) -> bool:
-        is_name = mark.found_by == "term" or TREE.grouping(mark.label) in ("people", "things")
-        is_wanted = mark.decided or is_name or TREE.among(mark.label, rules.labels)
-        return mark.status in ("masked", "kept") and not mark.doubt and bool(is_wanted)
-
-    passages = case.passages(IS_CONTENT)
-    for _, own in groupby(passages, lambda one: (one.document.source, one.document.id)):
-        texts, entities, shift = [], [], 0
-        for passage in own:
-            entities += [_entity(one, shift) for one in case.marks(passage.id) if is_listed(one)]
-            texts.append(passage.text)
-            shift += len(passage.text) + 2
-        document = replace(passage.document, text="\n\n".join(texts), entities=tuple(entities))
-        yield document if len(texts) == 1 else replace(document, sentences=None, pages=None)
-
-
-def _entity(mask: Mask, shift: int = 0) -> Entity:
-    span = mask.start + shift, mask.end + shift, mask.label, mask.text
-    return Entity(*span, mask.score, found_by=mask.found_by)
-
-
-def _corpus(inputs: Iterable[Name], options: ReadOptions, *own: Path | None) -> Corpus:
+def corpus_of(inputs: Iterable[Name], options: ReadOptions, *own: Path | None) -> Corpus:
     """The inputs, without those files of the run's `own` that lie in an input folder."""
     if options.lines == "document":  # which would lose blank lines and line ends
         options = replace(options, lines="sentence")
@@ -269,7 +213,7 @@ def _inside(path: Path | None, folder: Path | None) -> list[str]:
     return []
 
 
-def _needs_model(case: Case) -> bool:
+def needs_model(case: Case) -> bool:
     return bool(case.one(f"SELECT 1 FROM run WHERE given IS NULL AND {IS_CONTENT}"))
 
 
@@ -289,7 +233,7 @@ def _model(case: Case, tagger: TagOptions, policy: Policy, rules: Rules) -> TagO
             f"{plural(n_empty, 'record')} with no entity among those that have some: only known "
             "names and patterns are masked there. To find the entities anew, name a model with -m."
         )
-    if not _needs_model(case):
+    if not needs_model(case):
         hidden = "SELECT col FROM run WHERE role = 'hidden'"
         headings = case.run(f"SELECT DISTINCT heading FROM columns WHERE id IN ({hidden})")
         if fields := sorted(chain.from_iterable(headings)):
@@ -316,7 +260,8 @@ def _settle(case: Case, policy: Policy, numbered: bool, key: Key | None, progres
     """
     n_decisions = case.one("SELECT count(*) || ' ' || total(id) FROM decisions")
     masking = asdict(replace(policy, reasons={}))
-    asked = fingerprint(case.get("read"), case.get("found"), masking, numbered, n_decisions)
+    decided = n_decisions, standing(case)
+    asked = fingerprint(case.get("read"), case.get("found"), masking, numbered, decided)
     given = fingerprint(key and key.text())
     settled = case.get("settled")
     if not settled or settled["asked"] != asked or given not in settled["keys"]:

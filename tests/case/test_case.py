@@ -28,7 +28,7 @@ from widener.case import read, store
 from widener.case.decide import Decision, add_decision
 from widener.files.options import ReadOptions
 from widener.formats.corpus import Corpus
-from widener.pipeline import indexed_documents
+from widener.indexing import indexed_documents
 
 
 @pytest.fixture

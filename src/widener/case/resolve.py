@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 
-from widener.case import tables
+from widener.case import joins, tables
 from widener.case.store import Case, Progress, quiet
 from widener.documents.passages import CONTENT, Passage, is_reviewed
 from widener.labels import LABELS, PERSON
@@ -77,11 +78,12 @@ def resolve(
             case.run("INSERT INTO reserved VALUES (?, ?, ?)", scope, label, int(number or 0))
     case.set("ordinary", known.observed)
 
-    grouper = Grouper()
+    grouper = Grouper(joins.standing(case))
     for passage in passages(2):
         masks, left = _spread(passage, _finds(case, passage, policy), known, policy, stand_ins)
         if masks or left:
-            names = grouper.add(with_masks(passage.text, masks)) if masks else []
+            seen = replace(with_masks(passage.text, masks), id=passage.document.id)
+            names = grouper.add(seen) if masks else []
             named = (mask._replace(name=name) for mask, name in zip(masks, names, strict=True))
             case.put_marks(passage.id, [*(titled(mask, passage.text) for mask in named), *left])
     del known  # grouping needs the room
@@ -201,3 +203,15 @@ def _group(case: Case, grouper: Grouper, policy: Policy, key: Key) -> None:
     case.set("n names", len(groups))
     case.define("grouped", groups.__getitem__)
     case.run("UPDATE marks SET name = grouped(name) WHERE +name >= 0 AND name != grouped(name)")
+    case.set("never joined", grouper.unmet)
+    for name, kind in grouper.joined.items():
+        _relabel(case, name, kind, policy)
+
+
+def _relabel(case: Case, name: int, kind: str, policy: Policy) -> None:
+    """Give a name's marks its commonest label of a kind. What is masked stays so."""
+    query = "SELECT label, person FROM marks WHERE name = ? GROUP BY 1, 2 ORDER BY count(*) DESC"
+    for label, person in case.run(query, name).fetchall():
+        if (PERSON if person else policy.tree.kind(label)) == kind:
+            case.run("UPDATE marks SET label = ?, person = ? WHERE name = ?", label, person, name)
+            return

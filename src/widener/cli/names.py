@@ -10,6 +10,7 @@ from widener.cli.options import (
     CaseOptions,
     InputOptions,
     Inputs,
+    Joins,
     Json,
     ModelOptions,
     RuleOptions,
@@ -34,6 +35,7 @@ def index(
         list[str] | None,
         Option("--labels", help="Labels to list: PER,ORG. [default: all]"),
     ] = None,
+    joins: Joins = None,
     model: ModelOptions,
     rules: RuleOptions,
     stored: CaseOptions,
@@ -43,30 +45,22 @@ def index(
 
     Input that has entities is indexed by them, unless -m names a model.
     """
-    from widener.pipeline import indexed_documents
-    from widener.reports import index as indexing
+    from widener.indexing import indexed_documents, standing_joins
+    from widener.reports.index import index_of
 
     if json and to not in (None, "json"):
         raise UsageError(f"--json and --to {to} ask for two formats. Give one of them.")
     output = None if output == Path("-") else output
     corpus, segmenter = source.corpus(inputs), source.segmenter
-    format = index_format(output, "json" if json else to, [*corpus.files, stored.case])
+    format = index_format(output, "json" if json else to, [*corpus.files, stored.case, joins])
     if output and stored.case and output.absolute() == stored.case.absolute():
         raise UsageError("The index and the case each need a name of their own.")
+    tagger, joined = model.options(segmenter), standing_joins(joins, stored.case)
     with step_bars() as progress:
-        found = indexing.index(
-            indexed_documents(
-                corpus,
-                model.options(segmenter),
-                rules.rules(),
-                stored.case,
-                stored.runner,
-                progress,
-            ),
-            labels=listed(labels) or None,
-            language=segmenter.language,
-            lines=segmenter.lines,
+        documents = indexed_documents(
+            corpus, tagger, rules.rules(), stored.case, stored.runner, progress
         )
+        found = index_of(documents, segmenter, listed(labels) or None, joined)
     found.write(output or "-", format)
     if output:
         say(f"{output}: {summary(found)}.")

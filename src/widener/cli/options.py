@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 Inputs = Annotated[
     list[str], Argument(metavar="INPUT...", help="Files, folders, or - for standard input.")
 ]
+Joins = Annotated[Path | None, Option(help="A file of names to join and to part.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 

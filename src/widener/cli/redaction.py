@@ -9,7 +9,15 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from widener.cli.console import say, step_bars
-from widener.cli.options import CaseOptions, InputOptions, Inputs, ModelOptions, RuleOptions, listed
+from widener.cli.options import (
+    CaseOptions,
+    InputOptions,
+    Inputs,
+    Joins,
+    ModelOptions,
+    RuleOptions,
+    listed,
+)
 from widener.errors import UsageError, plural, quote
 from widener.files.atomic import check_output
 from widener.redaction import THRESHOLD
@@ -59,6 +67,7 @@ def redact(
     key: Annotated[
         Path | None, Option(help="A file that shares the numbers among files and later runs.")
     ] = None,
+    joins: Joins = None,
     log: Annotated[
         Path | None, Option(help="A .csv or .jsonl file that lists every mask, without its text.")
     ] = None,
@@ -90,6 +99,7 @@ def redact(
             keep=[Path(one) if os.path.isfile(one) else one for one in keep or ()],  # noqa: PTH113
             numbered=numbered,
             key=key,
+            joins=joins,
             case=stored.case,
             log=log,
             patterns=found.patterns,

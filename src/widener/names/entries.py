@@ -1,14 +1,15 @@
 """Groups of mentions made into an index's entries, each with a name and a label."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from widener.document import Document, Entity
 from widener.labels import ORGANISATION, PERSON
 from widener.names.definitions import as_term, uses
 from widener.names.grouping import Grouper, defined_terms, kinds
-from widener.names.people import parse_person, title_before
+from widener.names.joins import Join, warn_unmet
+from widener.names.people import as_listed, parse_person
 from widener.names.records import Mention, Name
 from widener.names.things import parse_thing
 from widener.names.words import spelling, without_possessive
@@ -43,15 +44,19 @@ def _members(document: Document, number: int) -> list[Member]:
     return sorted(members, key=lambda one: one.mention.start)
 
 
-def names_of(documents: Iterable[Document]) -> list[Name]:
-    grouper, grouped = Grouper(), defaultdict(list)
+def names_of(documents: Iterable[Document], joins: Sequence[Join] = ()) -> list[Name]:
+    grouper, grouped = Grouper(joins), defaultdict(list)
     added = [(grouper.add(one), _members(one, number)) for number, one in enumerate(documents)]
     groups = grouper.groups()
     for numbers, members in added:
         for member in members:
             grouped[groups[numbers[member.entity]]].append(member)
+    warn_unmet(grouper.unmet)
     _overrule_model(grouped)
-    return [_name(own, group in grouper.undecided) for group, own in grouped.items()]
+    return [
+        _name(own, group in grouper.undecided, grouper.joined.get(group))
+        for group, own in grouped.items()
+    ]
 
 
 def _overrule_model(grouped: dict[int, list[Member]]) -> None:
@@ -79,8 +84,8 @@ def _proper(members: list[Member]) -> list[Member]:
     return [one for one in members if not one.mention.defined] or members
 
 
-def _name(members: list[Member], ambiguous: bool) -> Name:
-    proper = _proper(members)
+def _name(members: list[Member], ambiguous: bool, kind: str | None) -> Name:
+    proper = _proper([one for one in members if one.kind == kind] or members)
     labels = Counter(
         one.label for one in [one for one in proper if one.found_by == "term"] or proper
     )
@@ -89,10 +94,9 @@ def _name(members: list[Member], ambiguous: bool) -> Name:
 
 
 def _shown(text: str, entity: Entity, kind: str) -> str:
-    written = spelling(text[entity.start : entity.end])
-    if kind == PERSON and not parse_person(written).given:
-        return f"{title_before(text, entity.start)[0]} {written}".lstrip()
-    return written
+    if kind == PERSON:
+        return as_listed(text, entity.start, entity.end)
+    return spelling(text[entity.start : entity.end])
 
 
 def _best(counts: Counter[str], kind: str) -> str:

@@ -1,13 +1,14 @@
 """Mentions grouped into names: first inside each document, and then across them."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from typing import Any
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from widener.document import Document, Entity
 from widener.labels import ORGANISATION, PERSON, grouping_of, kind_of
 from widener.names.definitions import Terms, as_term, definitions
-from widener.names.people import parse_person, title_before
+from widener.names.joins import Join, Joiner, Spelling
+from widener.names.people import as_listed, parse_person, title_before
 from widener.names.person_links import link_people
 from widener.names.things import link_things, parse_thing
 from widener.names.values import plain_value
@@ -38,12 +39,23 @@ def defined_terms(document: Document) -> Terms:
     return {term: (order[i], span) for term, (i, span) in found.items()}
 
 
+class _Unit(NamedTuple):
+    """Mentions that their documents leave as one name, and that nothing later parts."""
+
+    form: Form
+    spellings: tuple[tuple[Spelling, int], ...] = ()  # of joins, each with its size
+
+
 class Grouper:
     """Takes documents one at a time, and keeps none of their text."""
 
-    def __init__(self) -> None:
-        self._numbers: dict[Form, int] = {}  # of the names as each document leaves them
-        self.undecided: set[int] = set()  # after `groups`, those that several names would fit
+    def __init__(self, joins: Sequence[Join] = ()) -> None:
+        self._units: dict[_Unit, int] = {}
+        self._joiner = Joiner(joins)
+        # After `groups`:
+        self.undecided: set[int] = set()  # the groups that several names would fit
+        self.joined: dict[int, str] = {}  # the kind of each group that a person has joined
+        self.unmet: list[str] = []  # the spellings of joins that no mention has
 
     def add(self, document: Document) -> list[int]:
         """A number for each entity, under which `groups` will have its group."""
@@ -59,21 +71,42 @@ class Grouper:
                 for entity, form in zip(entities, forms, strict=True)
             ]
         links = _link(dict.fromkeys(forms), nearby=True)
-        numbers = self._numbers
-        return [numbers.setdefault(links.get(form) or form, len(numbers)) for form in forms]
+        units = [_Unit(links.get(form) or form) for form in forms]
+        if self._joiner:
+            units = list(self._spelt(document, forms, units))
+        return [self._units.setdefault(unit, len(self._units)) for unit in units]
 
     def groups(self) -> list[int]:
         """The group for each number that `add` gave, counted from 0 by first appearance."""
-        links = _link(self._numbers, nearby=False)
-        numbers: dict[Form, int] = {}
-        undecided: dict[Form, int] = {}
-        groups = []
-        for form in self._numbers:
-            fullest = links.get(form, form)
-            own, key = (numbers, fullest) if fullest else (undecided, _bare(form))
-            groups.append(own.setdefault(key, len(numbers) + len(undecided)))
-        self.undecided = set(undecided.values())
+        units = list(self._units)
+        links = _link(dict.fromkeys(unit.form for unit in units), nearby=False)
+        fullest = [links.get(unit.form, unit.form) for unit in units]
+        groups = _numbered(own or (_bare(units[i].form),) for i, own in enumerate(fullest))
+        spelt = {
+            i: {one: size >= _size(fullest[i] or unit.form) for one, size in unit.spellings}
+            for i, unit in enumerate(units)
+            if unit.spellings
+        }
+        leading = self._joiner.apply(groups, spelt) if self._joiner else set()
+        groups = _numbered(groups)
+        self.joined = {groups[i]: units[i].form[0] for i in sorted(leading)}
+        self.undecided = {groups[i] for i, own in enumerate(fullest) if not own} - {*self.joined}
+        self.unmet = self._joiner.unmet(one for own in spelt.values() for one in own)
         return groups
+
+    def _spelt(self, document: Document, forms: list[Form], units: list[_Unit]) -> Iterator[_Unit]:
+        """With the spellings that mean each mention. A short form goes where its full one does."""
+        text, own = document.text, []
+        fullest: dict[_Unit, tuple[tuple[Spelling, int], ...]] = {}
+        for entity, form, unit in zip(document.entities or (), forms, units, strict=True):
+            said = as_listed(text, entity.start, entity.end) if form[0] == PERSON else entity.text
+            meant = self._joiner.meant(said, form[0], str(document.id))
+            own.append(tuple((one, _size(form)) for one in meant))
+            if _size(form) >= _size(unit.form):
+                fullest[unit] = tuple(one for one in fullest.get(unit, own[-1]) if one in own[-1])
+        for spellings, form, unit in zip(own, forms, units, strict=True):
+            led = fullest.get(unit, ()) if _size(form) < _size(unit.form) else ()
+            yield unit._replace(spellings=spellings + led)
 
 
 def group(documents: Iterable[Document]) -> list[list[int]]:
@@ -82,6 +115,19 @@ def group(documents: Iterable[Document]) -> list[list[int]]:
     added = list(map(grouper.add, documents))
     groups = grouper.groups()
     return [[groups[number] for number in numbers] for numbers in added]
+
+
+def _numbered(keys: Iterable[object]) -> list[int]:
+    numbers: dict[object, int] = {}
+    return [numbers.setdefault(key, len(numbers)) for key in keys]
+
+
+def _size(form: Form) -> int:
+    """Smaller for a short form than for the name in full."""
+    kind, name = form
+    if kind == PERSON:
+        return 1 + bool(name.given)
+    return 1 if grouping_of(kind) == "values" else len(name.words)
 
 
 def _form(text: str, entity: Entity, kind: str) -> Form:

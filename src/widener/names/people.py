@@ -70,6 +70,14 @@ def title_before(text: str, start: int) -> tuple[str, str]:
     return "", _RELATIVES.get(folded, "") if stop != "." else ""
 
 
+def as_listed(text: str, start: int, end: int) -> str:
+    """A person's mention on one line. A lone surname has the title that stands before it."""
+    written = spelling(text[start:end])
+    if parse_person(written).given:
+        return written
+    return f"{title_before(text, start)[0]} {written}".lstrip()
+
+
 @lru_cache(maxsize=1 << 14)
 def parse_person(text: str) -> Person:
     text = without_possessive(spelling(text))

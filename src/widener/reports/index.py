@@ -1,7 +1,7 @@
 """`index`: documents in, and who and what they name out."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import groupby
@@ -12,6 +12,7 @@ from widener.errors import warn
 from widener.formats.frames import check_texts
 from widener.labels import TREE
 from widener.names.entries import names_of
+from widener.names.joins import Join, read_joins
 from widener.names.records import Listing, Name
 from widener.reports.index_output import IndexFormat, write_index
 from widener.segment import Lines, Segmenter
@@ -42,6 +43,7 @@ def index(
     tagger: Tagger | None = None,
     *,
     labels: Collection[str] | None = None,
+    joins: str | os.PathLike[str] | None = None,
     language: str = "en",
     lines: Lines = "prose",
 ) -> Index:
@@ -52,6 +54,7 @@ def index(
             are tagged first.
         tagger: The tagger for those. By default it is `Tagger()`.
         labels: The labels to list. The default is all of them.
+        joins: A file of names to join and to part.
         language, lines: How raw text is split into sentences, as for `Tagger`.
     """
     if isinstance(documents, str | os.PathLike):
@@ -59,19 +62,31 @@ def index(
     check_texts(documents)
     given = [documents] if isinstance(documents, Document) else map(as_document, documents)
     made = cache(lambda: tagger or Tagger(language=language, lines=lines))
+    listed = read_joins(joins) if joins else ()
+    tagged = _with_entities(given, lambda run: made().tag_many(run))
+    return index_of(tagged, Segmenter(language, lines), labels, listed)
+
+
+def index_of(
+    documents: Iterable[Document],
+    segmenter: Segmenter,
+    labels: Collection[str] | None = None,
+    joins: Sequence[Join] = (),
+) -> Index:
+    """The index of documents that have their entities."""
     kept = []
 
     def noted() -> Iterator[Document]:
-        for number, one in enumerate(_with_entities(given, lambda run: made().tag_many(run))):
+        for number, one in enumerate(documents):
             one = replace(one, id=number) if one.id is None else one
             kept.append(Document(one.text, one.id, None, one.sentences, source=one.source))
             yield one
 
-    names = names_of(noted())
+    names = names_of(noted(), joins)
     if labels is not None:
         names = _of_labels(names, {labels} if isinstance(labels, str) else set(labels))
     names.sort(key=lambda name: -len(name.mentions))
-    return Index(tuple(names), tuple(kept), Segmenter(language, lines))
+    return Index(tuple(names), tuple(kept), segmenter)
 
 
 def _with_entities(
