@@ -3,29 +3,32 @@
 import os
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import ExitStack
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from widener.case import output as out
 from widener.case import store
+from widener.case.asked import Asked
 from widener.case.asking import Runner, labels_of, tag_here
 from widener.case.decide import decide, n_lapsed
 from widener.case.find import Finder, find
 from widener.case.folder import claimed
-from widener.case.joins import standing, store_listed
+from widener.case.history import Style, choices, run_of
+from widener.case.joins import store_listed
 from widener.case.numbers import key_of
 from widener.case.read import View, enter, read
 from widener.case.read import inputs as files_of
 from widener.case.resolve import resolve
-from widener.case.store import Case, Progress, fingerprint, quiet
+from widener.case.settle import note_written, review_key, settle
+from widener.case.store import Case, Progress, quiet
 from widener.case.strings import Strings
 from widener.case.targets import Inputs, is_folder, keep_apart
 from widener.case.write import IS_CONTENT
 from widener.document import Document
 from widener.documents.passages import Passage
-from widener.errors import UsageError, plural, quote, warn
+from widener.errors import UsageError, plural, quote, require, warn
 from widener.files.atomic import real
 from widener.files.options import ReadOptions
 from widener.formats.corpus import Corpus
@@ -50,11 +53,12 @@ Name = str | os.PathLike[str]
 def redact_files(
     *inputs: Name,
     output: Name,
-    policy: Policy | Name = "anonymous",
+    policy: Policy | Name | None = None,
     labels: Collection[str] | None = None,
     keep: str | Path | Iterable[str | Path] = (),
     columns: Mapping[str, str] | None = None,
     numbered: bool = False,
+    realistic: bool = False,
     key: Name | None = None,
     joins: Name | None = None,
     case: Name | None = None,
@@ -72,13 +76,15 @@ def redact_files(
     """Mask files and folders, each in its own kind.
 
     Args:
-        inputs: Files, folders, or `"-"` for standard input.
+        inputs: Files, folders, or `"-"` for standard input. A reviewed `case` knows its own.
         output: A folder, a file, or `"-"` for standard output.
-        policy: What to mask: a `Policy`, the name of a built-in one, or the path of a file.
+        policy: What to mask: a `Policy`, the name of a built-in one, or the path of a file. The
+            default is `anonymous`, or what the review of the `case` chose.
         labels: The only labels to mask, in place of the policy's.
         keep: Names to leave as they are. A `Path` is a file of them.
         columns: For a column's heading, the label of its cells, or `keep` to leave them.
         numbered: Whether each name gets a number of its own, as in `[PER-1]`.
+        realistic: Whether names, places, contact details and dates get invented stand-ins.
         key: A file that records who each number is, for `restore` and for later runs.
         joins: A file of names to join and to part, which decides who shares a number.
         case: A file that stores the run, so that repeating the call goes on where it stopped.
@@ -96,20 +102,33 @@ def redact_files(
     lists += [one for one in keep if isinstance(one, Path)]
     lists += [Path(joins)] if joins else []
     joined = read_joins(joins) if joins else None
-    if not isinstance(policy, Policy):
+    if policy is not None and not isinstance(policy, Policy):
         lists += filter(Path.is_file, [Path(policy)])
         policy = Policy.load(policy)
-    names = (n for one in keep for n in ([one] if isinstance(one, str) else read_terms(one)))
-    policy = replace(
+    asked = Asked(
+        [os.fspath(one) for one in inputs],
         policy,
-        labels=policy.labels if labels is None else labels,
-        keep=[*policy.keep, *names],
-        columns={**policy.columns, **(columns or {})},
+        amendment(labels, keep, columns),
+        "realistic" if realistic else "numbers" if numbered else None,
+        Rules(patterns, terms, expressions),
+        threshold,
+        tagger or TagOptions(),
+        ReadOptions(**reading),
+        retag,
     )
-    rules = Rules(patterns, terms, expressions)
     target = None if output == "-" else Path(output)
     key, case, log = (None if one is None else Path(one) for one in (key, case, log))
-    corpus = corpus_of(inputs, ReadOptions(**reading), key, case, log)
+    is_reviewed = False
+    if case and os.path.isfile(case):  # noqa: PTH113  # Path.is_file raises if it is too long
+        with store.opened(case) as stored:
+            if is_reviewed := stored.get("reviewed", False):
+                asked = asked.continuing(stored)
+    if not (asked.inputs or is_reviewed):
+        raise UsageError("Give the files to mask, or a --case that has been reviewed.")
+    policy, rules = asked.whole_policy, asked.rules
+    style = asked.style if asked.style == "realistic" or not key else "numbers"
+    check_style(style)
+    corpus = corpus_of(asked.inputs, asked.reading, key, case, log)
     _check_apart(target, key, case, log)
     guarded = Inputs(corpus, [*lists, *filter(None, (key, case))])
 
@@ -129,15 +148,28 @@ def redact_files(
         if joined is not None:
             store_listed(stored, joined)
 
-        view: View = "whole" if shape == "copy" else "texts"
-        read(stored, corpus, [only] if only else files, view, retag, progress)
+        if not is_reviewed:
+            replace(asked, style=style).store(stored)
+        elif not key:
+            shared = review_key(stored, style)
+
+        view: View = "whole" if shape == "copy" or is_reviewed else "texts"
+        read(stored, corpus, [only] if only else files, view, asked.retag, progress)
+        if is_reviewed:
+            _check_reviewed(stored, not folder and shape != "records")
         if target and not folder and shape == "copy":
             out.check_copy(stored, target)
-        model = _model(stored, for_masking(tagger or TagOptions()), policy, rules)
-        find(stored, Finder(model, rules, threshold, runner), progress)
-        state = _settle(stored, policy, numbered, shared, progress)
+        model = _model(stored, for_masking(asked.tagger), policy, rules)
+        find(stored, Finder(model, rules, asked.threshold, runner), progress)
+        state = settle(stored, policy, style or "labels", shared, progress, resuming=bool(key))
+        if n := n_lapsed(stored):
+            warn(
+                f"{plural(n, 'decision')} in the case cannot be applied in full: the text that was "
+                "reviewed has changed, or is not among these inputs. Review those files again."
+            )
         if key:  # first, so that no number is ever published without it
-            key_of(stored).save(key)
+            note_written(stored, written := key_of(stored))
+            written.save(key)
 
         strings, removed, inside = Strings(stored, policy, rules), [], _inside(log, target)
         if folder:
@@ -157,6 +189,19 @@ def redact_files(
         for heading in (one for one in policy.columns if identity(one) not in headings):
             warn(f"no table has the column {quote(heading)}. Check its heading.")
         return result
+
+
+def amendment(
+    labels: Collection[str] | None, keep: Iterable[str | Path], columns: Mapping[str, str] | None
+) -> Policy:
+    """What is asked for beside a policy. A `Path` in `keep` is a file of names."""
+    names = (n for one in keep for n in ([one] if isinstance(one, str) else read_terms(one)))
+    return Policy(labels=labels, keep=list(names), columns=columns or {})
+
+
+def check_style(style: Style | None) -> None:
+    if style == "realistic":
+        require("faker", "realistic", "Inventing names")
 
 
 def for_masking(tagger: TagOptions) -> TagOptions:
@@ -252,27 +297,9 @@ def _model(case: Case, tagger: TagOptions, policy: Policy, rules: Rules) -> TagO
     return tagger
 
 
-def _settle(case: Case, policy: Policy, numbered: bool, key: Key | None, progress: Progress) -> str:
-    """Resolve and decide, unless that was done from the same state. Returns its fingerprint.
-
-    The key that this case wrote counts as the one that it started from. Or else a run that was
-    killed after saving it would go on with other names than it began with.
-    """
-    n_decisions = case.one("SELECT count(*) || ' ' || total(id) FROM decisions")
-    masking = asdict(replace(policy, reasons={}))
-    decided = n_decisions, standing(case)
-    asked = fingerprint(case.get("read"), case.get("found"), masking, numbered, decided)
-    given = fingerprint(key and key.text())
-    settled = case.get("settled")
-    if not settled or settled["asked"] != asked or given not in settled["keys"]:
-        resolve(case, policy, numbered, key, progress)
-        decide(case, policy, progress)
-        settled = {"asked": asked, "keys": [given, fingerprint(key and key_of(case).text())]}
-        case.set("settled", settled)
-        case.save()
-    if n := n_lapsed(case):
-        warn(
-            f"{plural(n, 'decision')} in the case cannot be applied in full: the text that was "
-            "reviewed has changed, or is not among these inputs. Review those files again."
-        )
-    return fingerprint(settled)
+def _check_reviewed(case: Case, is_of_one: bool) -> None:
+    """Its run may have more files than the inputs, or fewer."""
+    if is_of_one and len(run_of(case)) > 1:
+        raise UsageError("Other files were added to the case on its page. Give -o a folder.")
+    if n_closed := list(choices(case).files.values()).count(False):
+        warn(f"{plural(n_closed, 'file')} that the review closed will be left out.")

@@ -12,9 +12,13 @@ import uvicorn
 
 from tests.helpers import WIDENER
 from widener import Entity
+from widener.case import store
+from widener.case.asked import Asked
 from widener.rules import Rules
-from widener.server.app import create_app, listen
+from widener.server.app import create_app, listen, review_app
 from widener.server.guard import Guard
+from widener.server.review.desk import Desk
+from widener.server.review.desks import StoredDesk, TemporaryDesks
 from widener.tagger import as_document
 
 KEY = {"Authorization": "Bearer sesame"}
@@ -31,6 +35,8 @@ class Knowing:
         ("Corwin Ashgrove", "PER", 0.98),
         ("Hope Winter", "PER", 0.97),
         ("Quorix", "ORG", 0.45),
+        ("Petra Halvorix", "PER", 0.3),
+        ("Ofgem", "AUTHORITY", 0.95),
         ("Paris", "LOC", 0.95),
     )
 
@@ -48,13 +54,29 @@ def _client(url):
     return httpx.Client(base_url=url, headers=KEY, timeout=120, trust_env=False)
 
 
+def serving(tagger=None, key="sesame", max_bytes=100_000, n_workers=1, n_waiting=8, **more):
+    """`serve`, in a thread."""
+    tagger, port = tagger or Knowing(), more.pop("port", 0)
+    guard, desks = (
+        Guard(key, max_bytes, n_workers, n_waiting),
+        TemporaryDesks(Asked(), lambda _: tagger),
+    )
+    return _running(create_app(tagger, "stub", guard, desks, **more), port)
+
+
 @contextmanager
-def serving(tagger=None, key="sesame", max_bytes=100_000, n_workers=1, n_waiting=8):
-    """A server in a thread."""
-    tagger = tagger or Knowing()
-    app = create_app(tagger, "stub", Guard(key, max_bytes, n_workers, n_waiting), lambda: tagger)
+def reviewing(case, *inputs, port=0, **asked):
+    """`review`, in a thread. Its token is sesame."""
+    with store.opened(case) as stored:
+        desk = Desk(stored, Asked(list(map(str, inputs)), **asked), lambda _: Knowing())
+        with _running(review_app(StoredDesk(desk), Guard("sesame", 10**6, 2, 8)), port) as client:
+            yield client
+
+
+@contextmanager
+def _running(app, port):
     server = uvicorn.Server(uvicorn.Config(app, log_level="error"))
-    with listen("127.0.0.1", 0) as listener:
+    with listen("127.0.0.1", port) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()

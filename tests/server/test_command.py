@@ -24,8 +24,8 @@ def test_sigterm_finishes_the_request_in_flight_and_no_text_is_logged():
             ("127.0.0.1", client.base_url.port), timeout=120
         ) as connection:
             head = (
-                "POST /v1/tag HTTP/1.1\r\nHost: a\r\nX-API-Key: sesame\r\nExpect: 100-continue\r\n"
-                f"Content-Length: {len(body)}"
+                "POST /v1/tag HTTP/1.1\r\nHost: localhost\r\nX-API-Key: sesame\r\n"
+                f"Expect: 100-continue\r\nContent-Length: {len(body)}"
             )
             connection.sendall(head.encode() + b"\r\n\r\n")
             assert connection.recv(100).startswith(b"HTTP/1.1 100")  # the server has taken it up

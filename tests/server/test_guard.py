@@ -22,7 +22,9 @@ LONG = {"text": "held " * 2000}
 )
 def test_an_oversized_body_is_413_before_it_has_all_come(client, rest):
     with socket.create_connection(("127.0.0.1", client.base_url.port), timeout=30) as connection:
-        connection.sendall(b"POST /v1/tag HTTP/1.1\r\nHost: a\r\nX-API-Key: sesame\r\n" + rest)
+        connection.sendall(
+            b"POST /v1/tag HTTP/1.1\r\nHost: localhost\r\nX-API-Key: sesame\r\n" + rest
+        )
         assert connection.recv(12) == b"HTTP/1.1 413"
 
 
@@ -68,7 +70,8 @@ def sent(client, value):
     """A connection that has sent a request, and can be closed before the answer."""
     body = json.dumps(value)
     connection = socket.create_connection(("127.0.0.1", client.base_url.port), timeout=60)
-    head = f"POST /v1/tag HTTP/1.1\r\nHost: a\r\nX-API-Key: sesame\r\nContent-Length: {len(body)}"
+    head = "POST /v1/tag HTTP/1.1\r\nHost: localhost\r\nX-API-Key: sesame\r\n"
+    head += f"Content-Length: {len(body)}"
     connection.sendall(f"{head}\r\n\r\n{body}".encode())
     return connection
 

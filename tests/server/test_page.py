@@ -5,12 +5,11 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from tests.server.servers import serving
+from tests.server.browsing import choose, download, masked, paste, press, says, select
+from tests.server.servers import reviewing, serving
 
 LETTER = "😀 Ilsa Brenmark sued Odo Varnick\r\nof Quorix before Corwin Ashgrove in Velmora."
 REPLY = "Judge Ashgrove, Mr Varnick has left Velmora."
-
-expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
@@ -23,49 +22,6 @@ def url():
 def page(page, url):
     page.goto(url)
     return page
-
-
-def says(page, text):
-    expect(page.get_by_role("status").first).to_contain_text(text)
-    expect(page.locator("body")).not_to_have_attribute("aria-busy", "true")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def paste(page, text):
-    if not page.locator("#text").is_visible():
-        page.get_by_text("Add documents").click()
-    page.locator("#text").fill(text)
-    press(page, "Find names")
-
-
-def choose(page, *paths):
-    with page.expect_file_chooser() as chooser:
-        press(page, "Choose files")
-    chooser.value.set_files(paths)
-    says(page, "Added")
-
-
-def download(page, button):
-    with page.expect_download() as started:
-        press(page, button)
-    return started.value
-
-
-def masked(page):
-    return page.locator("mark.masked").all_text_contents()
-
-
-def select(page, word):
-    script = """word => {
-        const node = [...document.querySelector("#sheet .text").childNodes]
-            .find((node) => node.data?.includes(word));
-        const at = node.data.indexOf(word);
-        getSelection().setBaseAndExtent(node, at, node, at + word.length);
-    }"""
-    page.evaluate(script, word)
 
 
 def test_from_files_to_masked_files(page, file, url):
@@ -97,6 +53,7 @@ def test_from_files_to_masked_files(page, file, url):
             "Judge Ashgrove, Mr [PER-2] has left [LOC-2].",
         ]
     press(page, "b.txt")
+    expect(page.locator("#released")).to_have_text("b.txt")
     assert download(page, "Download this file").path().read_text().startswith("Judge Ashgrove")
     assert all(one.removeprefix("blob:").startswith(url) for one in page.requests)
 
@@ -156,7 +113,7 @@ def test_saved_corrections_resume_the_review(page, file, tmp_path):
     download(page, "Save corrections").save_as(tmp_path / "saved.jsonl")
     page.reload()
     choose(page, tmp_path / "saved.jsonl", tmp_path / "a.txt")
-    assert page.locator("#files button").all_text_contents() == ["a.txt"]
+    assert page.locator("#files button").all_text_contents() == ["a.txt1"]  # with its doubt
     assert "before Corwin Ashgrove" in download(page, "Download masked files").path().read_text()
 
 
@@ -165,6 +122,7 @@ def test_filters_outlast_another_text(page):
     page.get_by_label("LOC 1").uncheck()
     says(page, "Changed")
     page.locator("#least").fill("1")
+    says(page, "confidence")
     paste(page, "Ilsa Brenmark and Corwin Ashgrove love Paris.")
     says(page, "Added text 2")
     assert not page.get_by_label("LOC 2").is_checked()
@@ -191,7 +149,7 @@ def test_typed_text_is_safe_from_a_drop_and_a_bad_file_is_named(page):
     page.dispatch_event("#text", "drop", {"dataTransfer": page.evaluate_handle(script)})
     says(page, "Added <b>.txt")
     assert page.locator("#sheet").text_content() == "<img src=x onerror=alert(1)> Paris"
-    bad, empty = page.get_by_role("alert").locator("li").all_text_contents()
+    bad, empty = page.locator("#problems li").all_text_contents()
     assert bad.startswith("bad.txt") and "under “Choose files”" in bad
     assert empty.startswith("empty.txt has no text")
     expect(page.locator("#text")).to_be_visible()
@@ -205,24 +163,11 @@ def test_empty_text_gets_a_message(page):
     says(page, "There is no text")
 
 
-def test_a_change_that_the_server_never_saw_is_not_shown(page):
-    paste(page, "Odo Varnick left Paris.")
-    says(page, "Added")
-    page.context.set_offline(True)
-    page.get_by_label("LOC 1").click()
-    expect(page.get_by_role("alert")).to_contain_text("did not answer")
-    expect(page.get_by_label("LOC 1")).to_be_checked()
-    page.locator("mark", has_text="Paris").click()
-    with page.expect_event("requestfailed"):
-        press(page, "Keep visible")
-    expect(page.locator("mark.masked")).to_have_text(["Odo Varnick", "Paris"])
-
-
 def test_decisions_show_before_the_server_answers_and_are_undone_singly(page):
     paste(page, "Ilsa Brenmark, Odo Varnick and Corwin Ashgrove left Paris.")
     says(page, "Added")
     held = []
-    page.route("**/outcome", lambda route: held.append(route), times=1)
+    page.route("**/step", lambda route: held.append(route), times=1)
     for name in ("Ilsa", "Odo", "Corwin"):
         page.locator("mark", has_text=name).click()
         press(page, "Keep visible")
@@ -256,3 +201,162 @@ def test_it_fits_a_phone(page, file):
     for name in ("Mask", "Keep visible", "Not a name"):
         expect(page.get_by_role("button", name=name, exact=True)).to_be_in_viewport(ratio=1)
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_masking_a_doubt_makes_the_one_change_that_the_box_says(page):
+    paste(page, "Hope Winter wrote. Hope you are well. We met Hope, and Ms Winter saw Hope Winter.")
+    page.locator("mark", has_text="Hope Winter").first.click()
+    press(page, "Keep visible")
+    says(page, "Kept")
+    n_kept = page.locator("mark.kept").count()
+    press(page, "Check next")
+    expect(page.get_by_role("dialog", name="Hope")).to_contain_text("(1 mention in 1 file)")
+    press(page, "Mask")
+    says(page, "Masked “Hope” as PER, in 1 place")
+    assert (masked(page), page.locator("mark.kept").count()) == (["Hope"], n_kept)
+
+
+def test_a_download_is_named_as_it_is_shown(page, file):
+    choose(page, file("Roof 4471.txt", "It is open."), file("Invoice 2025-03-12.txt", "Paid."))
+    select(page, "4471", "#name")
+    press(page, "Mask the selection")
+    page.get_by_label("Label", exact=True).select_option("ID")
+    press(page, "Mask")
+    expect(page.locator("#released")).to_have_text("Roof ID-1.txt")
+    assert download(page, "Download this file").suggested_filename == "Roof ID-1.txt"
+    press(page, "Invoice 2025-03-12.txt")
+    expect(page.locator("#released")).to_have_text("Invoice DATE-1.txt")
+    page.get_by_label("DATE 1").uncheck()
+    expect(page.locator("#released")).to_have_text("Invoice 2025-03-12.txt")
+    assert download(page, "Download this file").suggested_filename == "Invoice 2025-03-12.txt"
+
+
+def test_a_name_in_lower_case_can_be_reviewed(page, file):
+    choose(page, file("rufus-varnick.txt", "Odo Varnick paid."))
+    expect(page.locator("#name .text")).to_have_text("rufus-varnick")
+    page.locator("#phrase").fill("Rufus Varnick")
+    press(page, "Add")
+    says(page, "Masked")
+    assert download(page, "Download this file").suggested_filename == "PER-2.txt"
+
+
+@pytest.mark.parametrize("n_before", [0, 60])
+def test_a_doubt_and_its_sentence_can_be_seen_on_a_phone(page, n_before):
+    page.set_viewport_size({"width": 390, "height": 700})
+    paste(page, "Nothing happened that day.\n" * n_before + "Then we asked Quorix to pay.")
+    press(page, "Check next")
+    expect(page.get_by_role("dialog")).to_contain_text("1 mention")
+    expect(page.locator("#editor-sentence")).to_have_text("Then we asked Quorix to pay.")
+    word, box = (page.locator(one).bounding_box() for one in ("mark.doubt", "#editor"))
+    assert 0 < word["y"] < word["y"] + word["height"] < box["y"]
+
+
+def test_a_note_stands_beside_its_mark(page):
+    paste(page, "It was a long day. " * 30 + "Odo Varnick left.")
+    mark = page.locator("mark")
+    mark.locator("span").hover(position={"x": 4, "y": 4})
+    place = "mark => ['left', 'top'].map((side) => getComputedStyle(mark, '::before')[side])"
+    left, top = (float(one.removesuffix("px")) for one in mark.evaluate(place))
+    line = mark.evaluate("mark => mark.getClientRects()[0].toJSON()")
+    assert abs(left - line["x"]) < 300 and 0 < line["y"] - top < 80
+
+
+def test_a_double_click_adds_one_text(page):
+    page.locator("#text").fill(REPLY)
+    page.get_by_role("button", name="Find names").dblclick()
+    expect(page.locator("#sheet")).to_have_text(REPLY)
+    expect(page.locator("body")).not_to_have_attribute("aria-busy", "true")
+    assert page.locator("#files button").all_text_contents() == ["text 1.txt"]
+
+
+@pytest.mark.parametrize("is_stored", [False, True])
+def test_a_decision_waits_while_the_server_is_down(page, tmp_path, is_stored):
+    def server(port):
+        return (
+            reviewing(tmp_path / "case", port=port) if is_stored else serving(key=None, port=port)
+        )
+
+    with server(0) as client:
+        page.goto(f"{client.base_url}/#sesame")
+        expect(page.locator("#text")).to_be_visible()
+        paste(page, "Odo Varnick and Ilsa Brenmark left Paris.")
+        page.locator("mark", has_text="Odo").click()
+        press(page, "Keep visible")
+        says(page, "Kept “Odo")
+    page.locator("mark", has_text="Paris").click()
+    press(page, "Keep visible")
+    expect(page.locator("#offline")).to_be_visible()
+    assert masked(page) == ["Ilsa Brenmark"]
+    with server(client.base_url.port):
+        says(page, "Kept “Paris")
+        expect(page.get_by_role("alert")).to_have_count(0)
+        text = download(page, "Download masked files").path().read_text()
+    assert text == "Odo Varnick and [PER-1] left Paris."
+
+
+def test_labels_are_told_apart_by_colour_line_and_tag(page):
+    paste(page, "Quorix, 1 May 1977")
+    expect(page.locator("mark")).to_have_count(2)
+    looks = """marks => marks.map((mark) => [getComputedStyle(mark).backgroundColor,
+        getComputedStyle(mark).borderBottomStyle, getComputedStyle(mark, "::after").content])"""
+    firm, date = page.locator("mark").evaluate_all(looks)
+    assert all(one != other for one, other in zip(firm, date, strict=True))
+
+
+def test_a_stored_case_is_worked_through_and_outlasts_a_reload(page, file, tmp_path):
+    file("in/a.txt", LETTER), file("in/b.txt", "Hope Winter left.")
+    with reviewing(tmp_path / "case", tmp_path / "in") as client:
+        page.goto(str(client.base_url))
+        expect(page.get_by_role("alert")).to_contain_text("lacks the case's token")
+        page.goto(f"{client.base_url}/#sesame")
+        expect(page.locator("#left")).to_have_text("1 doubt to check. 2 files to read.")
+        page.get_by_text("Add a label of your own").click()
+        page.get_by_label("Its name").fill("supplier")
+        press(page, "Add the label")
+        says(page, "Added the label SUPPLIER")
+        press(page, "Check next")
+        page.get_by_label("Label", exact=True).select_option("SUPPLIER")
+        page.get_by_text("Give a reason").click()
+        page.get_by_label("Reason").fill("s.43 makes it exempt")
+        page.keyboard.press("Enter")
+        says(page, "as SUPPLIER")
+        press(page, "Checked")
+        page.locator("mark", has_text="Hope Winter").click()
+        page.get_by_text("Give a reason").click()
+        page.get_by_label("The same as").fill("Ilsa")
+        expect(page.locator("#others option")).to_have_count(1)
+        page.get_by_label("The same as").fill("Ilsa Brenmark (PER-1)")
+        press(page, "Join")
+        says(page, "Joined")
+        expect(page.locator("mark")).to_have_attribute("data-label", "PER-1")
+        page.keyboard.press("c")
+        expect(page.locator("#left")).to_contain_text("Nothing is left")
+        page.reload()
+        expect(page.locator("#left")).to_contain_text("Nothing is left")
+        assert "s.43 makes it exempt" in download(page, "Download log").path().read_text()
+        page.get_by_label("Search the case").fill("left")
+        page.locator("#names .hit").click()
+        expect(page.locator("#mask-selection")).to_be_visible()
+        assert page.evaluate("getSelection().toString()") == "left"
+        page.get_by_label("Policy").select_option("direct")
+        says(page, "policy direct")
+
+
+def test_a_table_is_one_and_a_column_is_masked_whole(page, file):
+    choose(page, file("a.csv", "Ward,Surname\nElm,Yarrow\nOak,Okoro\n"))
+    assert page.locator("#sheet tbody tr").all_text_contents() == ["ElmYarrow", "OakOkoro"]
+    page.get_by_label("The column Ward").select_option("LOC")
+    page.get_by_label("The column Surname").select_option("keep")
+    says(page, "Kept the column")
+    assert masked(page) == ["Elm", "Oak"]
+
+
+def test_a_reload_that_would_lose_work_is_warned_of(page):
+    leaving = "!dispatchEvent(new Event('beforeunload', {cancelable: true}))"
+    assert not page.evaluate(leaving)
+    paste(page, REPLY)
+    says(page, "Added")
+    assert page.evaluate(leaving)
+    download(page, "Save corrections")
+    says(page, "Downloaded")
+    assert not page.evaluate(leaving)

@@ -1,71 +1,28 @@
 """Decisions, through the routes that the page uses."""
 
-import io
-import zipfile
-from base64 import b64decode, b64encode
-from itertools import count
+import csv
+from base64 import b64encode
 
 import pytest
 
 from tests import paperwork
 from tests.helpers import found, jsonl, parsed
+from tests.server.reviewer import Review
 from widener import WidenerWarning, read
-
-
-class Review:
-    """Does what the page's script does."""
-
-    def __init__(self, client, **files):
-        self.client, self.state, self.keys = client, {"files": [], "decisions": []}, count()
-        for name, content in files.items():
-            self.add(name.replace("_", "."), content)
-
-    def ask(self, route, body):
-        answer = self.client.post(f"/review/{route}", json=body)
-        assert answer.status_code == 200, answer.text
-        return answer.json()
-
-    def add(self, name, content, **more):
-        data = content if isinstance(content, bytes) else content.encode()
-        upload = {"name": name, "data": b64encode(data).decode(), **more}
-        answer = self.ask("read", upload)
-        texts = [record | {"key": next(self.keys)} for record in answer["records"]]
-        self.state["files"].append(upload | {"texts": texts})
-        return answer["notes"]
-
-    def spans(self):
-        spans = self.ask("outcome", self.state)["spans"]
-        return [span | {"key": int(key)} for key, own in spans.items() for span in own]
-
-    def decide(self, status, *texts, **more):
-        places = [[s["key"], s["start"], s["end"]] for s in self.spans() if s["text"] in texts]
-        assert bool(places) == bool(texts)
-        self.state["decisions"].append({"status": status, "places": places, **more})
-
-    def download(self, route="masked"):
-        answer = self.ask(route, self.state)
-        self.notes, data = answer["notes"], b64decode(answer["data"])
-        if answer["name"] != "masked.zip":
-            return {answer["name"]: data}
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return {name: archive.read(name) for name in archive.namelist()}
-
-    def masked(self):
-        return [data.decode() for data in self.download().values()]
 
 
 def test_names_spread_and_keep_their_numbers_across_files(client):
     review = Review(client, a_txt="Ilsa Brenmark sued Odo Varnick.", b_txt="Mr Varnick paid.")
     assert review.masked() == ["[PER-1] sued [PER-2].", "Mr [PER-2] paid."]
-    assert [span["name"] for span in review.spans()] == ["[PER-1]", "[PER-2]", "[PER-2]"]
-    review.state["numbered"] = False
+    assert [span["stand_in"] for span in review.spans()] == ["[PER-1]", "[PER-2]", "[PER-2]"]
+    review.take("choose", style="labels")
     assert review.masked() == ["[PER] sued [PER].", "Mr [PER] paid."]
 
 
 def test_a_decision_can_hold_for_later_files(client):
     review = Review(client, a_txt="Corwin Ashgrove heard Odo Varnick.")
-    review.decide("kept", "Corwin Ashgrove", onward=1)
-    review.decide("kept", "Odo Varnick")
+    review.decide("kept", "Corwin Ashgrove")
+    review.decide("kept", "Odo Varnick", everywhere=False)
     review.add("b.txt", "Judge Ashgrove heard Mr Varnick.")
     assert review.masked() == [
         "Corwin Ashgrove heard Odo Varnick.",
@@ -75,42 +32,43 @@ def test_a_decision_can_hold_for_later_files(client):
 
 def test_an_added_name_is_masked_in_its_other_forms(client):
     review = Review(client, a_txt="Petra\nHalvorix wrote.", b_txt="Dear Ms HALVORIX, see Room 12.")
-    review.decide("masked", phrase="Petra Halvorix", label="PER")
-    review.decide("masked", phrase="room 12", label="LOC")
+    review.take("mask", phrase="Petra Halvorix", label="PER")
+    review.take("mask", phrase="room 12", label="LOC")
     assert review.masked() == ["[PER-1] wrote.", "Dear Ms [PER-1], see [LOC-1]."]
 
 
 def test_an_addition_unmasks_nothing_and_spares_a_kept_namesake(client):
     review = Review(client, a_txt="Ilsa Brenmark met Corwin Ashgrove and Mary Ashgrove.")
     review.decide("kept", "Corwin Ashgrove")
-    review.decide("masked", selection=[0, 5, 13], label="ORG")
-    review.decide("masked", phrase="Mary Ashgrove", label="PER")
+    review.take("mask", selection=[review.place("Ilsa Brenmark")[0], 5, 13], label="ORG")
+    review.take("mask", phrase="Mary Ashgrove", label="PER")
     assert review.masked() == ["[PER-1] met Corwin Ashgrove and [PER-2]."]
 
 
 def test_a_span_is_narrowed_by_removing_it_and_adding_its_part(client):
     review = Review(client, a_txt="I Hope Winter comes.", b_txt="We Hope Winter stays.")
     review.decide("removed", "Hope Winter")
-    review.decide("masked", phrase="Winter", label="PER")
+    review.take("mask", phrase="Winter", label="PER")
     assert review.masked() == ["I Hope [PER-1] comes.", "We Hope [PER-1] stays."]
 
 
 def test_filters_yield_to_a_decision(client):
     review = Review(client, a_txt="Quorix sent Odo Varnick and Ilsa Brenmark to Paris.")
-    review.state |= {"least": 1, "unticked": ["LOC"]}
+    review.take("choose", least=1, ticked={"LOC": False})
     assert review.masked() == ["Quorix sent Odo Varnick and [PER-1] to Paris."]
-    review.decide("masked", "Quorix", "Paris")
+    review.decide("masked", "Quorix")
+    review.decide("masked", "Paris")
     assert review.masked() == ["[ORG-1] sent Odo Varnick and [PER-1] to [LOC-1]."]
 
 
 def test_the_corrections_are_read_by_redact_and_train(client, cli, file, base, tmp_path):
     text = "On 1 May 1977 Corwin Ashgrove sent Odo Varnick from Quorix to Velmora."
     review = Review(client, a_txt=text)
-    review.state["numbered"] = False
+    review.take("choose", style="labels")
     review.decide("kept", "Corwin Ashgrove")
     review.decide("removed", "1 May 1977")
     review.decide("masked", "Quorix", label="LOC")
-    review.decide("masked", phrase="Velmora", label="LOC")
+    review.take("mask", phrase="Velmora", label="LOC")
     expected = "On 1 May 1977 Corwin Ashgrove sent [PER] from [LOC] to [LOC]."
     assert review.masked() == [expected]
 
@@ -141,7 +99,7 @@ def test_each_kind_comes_back_as_it_was_corrected(client, file, name, make):
     review = Review(client)
     review.add(name, make("Corwin Ashgrove heard Odo Varnick and Zed Yarrow."))
     review.decide("kept", "Corwin Ashgrove")
-    review.decide("masked", phrase="Zed Yarrow", label="PER")
+    review.take("mask", phrase="Zed Yarrow", label="PER")
     (copy,) = review.download().items()
     assert copy[0] == name
     texts = [one.text for one in read(file(*copy), text_field="note" if "json" in name else None)]
@@ -152,7 +110,7 @@ def test_file_names_are_reviewed_and_masked_and_stay_apart(client):
     review = Review(client)
     for _ in range(2):
         review.add("Odo Varnick.txt", "He paid.")
-    assert list(review.download()) == ["PER-1.txt", "PER-1 (2).txt"]
+    assert list(review.download()) == ["PER-1.txt", "PER-1_2.txt"]
     records = parsed(review.download("corrections")["corrections.jsonl"].decode())
     assert [record["text"] for record in records] == ["He paid."] * 2
 
@@ -166,7 +124,8 @@ def test_what_was_not_read_is_told_to_the_user_and_not_to_the_log(client, recwar
     review.download()
     assert "photo.jpg" in " ".join(review.notes)
     records = {"text": "Odo", "label": [[0, 3, "PER"]]}, {"text": None, "label": []}
-    (note,) = review.add("b.jsonl", jsonl(*records))
+    review.add("b.jsonl", jsonl(*records))
+    (note,) = review.sheets()[1]["notes"]
     assert "null text" in note
     assert not [one for one in recwarn if one.category is WidenerWarning]
 
@@ -201,17 +160,165 @@ def test_pasted_text_is_text_whatever_it_looks_like(client):
     ids=["damaged", "long"],
 )
 def test_a_file_that_cannot_be_reviewed_is_named(client, name, data, detail):
-    answer = client.post("/review/read", json={"name": name, "data": b64encode(data).decode()})
+    answer = Review(client).post("upload", name=name, data=b64encode(data).decode())
     assert answer.status_code == 422
     assert detail in answer.json()["detail"]
 
 
-def test_a_file_must_be_the_one_that_was_reviewed(client):
+def test_a_tab_reaches_only_its_own_case(client):
+    mine, other = Review(client, a_txt="Odo Varnick paid."), Review(client)
+    assert other.ask("view")["files"] == []
+    assert other.post("view", desk="").status_code == 410
+    mine.ask("close")
+    assert mine.post("view").status_code == 410
+
+
+def test_a_step_that_is_sent_twice_is_taken_once(client):
+    review = Review(client, a_txt="Odo Varnick left Paris.")
+    review.decide("kept", "Paris")
+    for _ in range(2):
+        assert review.ask("step", id="same", step={"kind": "undo"}).startswith("Undone: Kept")
+    assert review.masked() == ["[PER-1] left [LOC-1]."]
+
+
+def test_undoing_gives_back_each_earlier_state_and_redoing_each_later_one(client):
+    review = Review(client, a_txt="Odo Varnick met Zed Yarrow of Quorix. Yarrow left Paris.")
+    states = [review.spans()]
+    for step in (
+        lambda: review.decide("kept", "Odo Varnick"),
+        lambda: review.take("mask", phrase="Zed Yarrow", label="PER"),
+        lambda: review.take("choose", base="direct"),
+        lambda: review.take("mask", phrase="met Zed Yarrow", label="MISC"),
+        lambda: review.decide("masked", "Odo Varnick", label="ORG"),
+    ):
+        step()
+        states.append(review.spans())
+
+    def shown(spans):
+        return [span | {"name": None} for span in spans]
+
+    for kind, expected in (("undo", states[-2::-1]), ("redo", states[1:])):
+        for state in expected:
+            review.take(kind)
+            assert shown(review.spans()) == shown(state)
+
+
+def test_masking_a_doubtful_name_takes_its_other_forms_and_reverses_nothing(client):
+    review = Review(client, a_txt="Petra Halvorix wrote. Ms Halvorix sued Halvorix & Sons.")
+    key = review.place("Petra Halvorix")[0]
+    review.take("mask", selection=[key, 39, 47], label="ORG")
+    review.decide("kept", "Halvorix")
+    assert review.ask("reach", place=review.place("Petra Halvorix"))["has_other_forms"]
+    review.decide("masked", "Petra Halvorix")
+    assert review.masked() == ["[PER-1] wrote. Ms [PER-1] sued Halvorix & Sons."]
+
+
+def test_a_settled_doubt_is_not_asked_again_in_a_later_file(client):
+    review = Review(client, a_txt="Ask Quorix.")
+    review.decide("removed", "Quorix")
+    review.add("b.txt", "Quorix replied.")
+    assert review.ask("doubt") is None
+    assert review.masked() == ["Ask Quorix.", "Quorix replied."]
+
+
+def test_the_policy_is_chosen_and_what_a_person_masked_outlasts_it(client):
+    review = Review(client, a_txt="Odo Varnick of Quorix wrote to Ofgem in Paris.")
+    assert review.masked() == ["[PER-1] of [ORG-1] wrote to Ofgem in [LOC-1]."]
+    review.decide("masked", "Quorix")
+    review.take("choose", base="direct")
+    assert review.masked() == ["[PER-1] of [ORG-1] wrote to Ofgem in Paris."]
+    review.take("choose", ticked={"AUTHORITY": True})
+    assert review.masked() == ["[PER-1] of [ORG-1] wrote to [AUTHORITY-1] in Paris."]
+
+
+def test_a_reason_goes_into_the_log(client):
+    review = Review(client, a_txt="Odo Varnick left Paris. Varnick paid.")
+    review.decide("masked", "Odo Varnick", reason="s.40(2)")
+    rows = csv.DictReader(review.download("log")["log.csv"].decode("utf-8-sig").splitlines())
+    assert [(row["stand_in"], row["reason"], row["decided"]) for row in rows] == [
+        ("[PER-1]", "s.40(2)", "yes"),
+        ("[LOC-1]", "", ""),
+        ("[PER-1]", "s.40(2)", "yes"),
+    ]
+
+
+def test_names_are_joined_and_parted(client):
+    review = Review(client, a_txt="Ilsa Brenmark, now Hope Winter, met Odo Varnick and Varnick.")
+    review.take("join", place=review.place("Hope Winter"), other=review.place("Ilsa Brenmark"))
+    review.take("part", place=review.place("Varnick"))
+    assert review.masked() == ["[PER-1], now [PER-1], met [PER-2] and [PER-3]."]
+    review.take("undo")
+    assert review.masked() == ["[PER-1], now [PER-1], met [PER-2] and [PER-2]."]
+
+
+def test_a_label_of_ones_own_may_be_a_kind_of_person(client):
+    review = Review(client, a_txt="Zed Yarrow was seen. Mr Yarrow went home.")
+    review.take("label", label="patient", parent="PER")
+    review.take("mask", phrase="Zed Yarrow", label="PATIENT")
+    assert review.masked() == ["[PATIENT-1] was seen. Mr [PATIENT-1] went home."]
+    for label in ("<b>", "per"):
+        assert review.post("step", step={"kind": "label", "label": label}).status_code == 422
+
+
+def test_a_whole_column_is_masked_or_kept(client):
+    review = Review(client, a_csv="Ward,Surname\nElm,Yarrow\nOak,Okoro\n")
+    review.take("column", heading="Ward", label="LOC")
+    review.take("column", heading="Surname", label="keep")
+    assert review.masked() == ["Ward,Surname\n[LOC-1],Yarrow\n[LOC-2],Okoro\n"]
+
+
+def test_a_long_table_comes_in_parts_of_whole_rows_and_is_searched(client):
+    rows = "".join(f"{i},open,{'Velmora' * (i == 650)}.\n" for i in range(700))
+    review = Review(client, a_csv=f"n,status,note\n{rows}")
+    (hit,) = review.ask("view", sought="velmora")["hits"]
+    sheet = review.ask("view", place=hit["place"])["sheet"]
+    texts = [one["text"] for one in sheet["texts"] if one["column"]]
+    assert (sheet["part"], sheet["parts"]) == (1, 3)
+    assert texts[:3] == ["n", "status", "note"] and "Velmora." in texts and len(texts) % 3 == 0
+
+
+def test_a_name_is_released_as_it_is_shown(client):
     review = Review(client, a_txt="Odo Varnick paid.")
-    review.state["files"][0]["data"] = b64encode(b"Then Odo Varnick paid.").decode()
-    assert client.post("/review/masked", json=review.state).status_code == 422
+    review.add("ovarnick2.txt", "See it.")
+    assert review.sheets()[1]["released"] == "PER-1_2.txt"
+    review.decide("kept", "ovarnick", everywhere=False)
+    assert review.sheets()[1]["released"] == "ovarnick2.txt"
+    assert list(review.download()) == ["a.txt", "ovarnick2.txt"]
 
 
-@pytest.mark.parametrize("route", ["read", "outcome", "masked", "corrections"])
+def test_no_name_in_a_zip_leads_out_of_it(client):
+    review = Review(client)
+    for name in ("..\\..\\a.txt", "../../b.txt", "C:c.txt", ".."):
+        review.add(name, "He paid.")
+    assert list(review.download()) == ["a.txt", "b.txt", "C_c.txt", "file.txt"]
+
+
+@pytest.mark.parametrize("order", [("saved", "letter"), ("letter", "saved")])
+def test_corrections_of_the_last_release_still_open(client, order):
+    text = "Corwin Ashgrove sent Zed Yarrow to Paris."
+    spans = [(0, 15, "Corwin Ashgrove"), (21, 31, "Zed Yarrow")]
+    entities = [{"start": a, "end": b, "label": "PER", "text": said} for a, b, said in spans]
+    record = {"format": 1, "id": "a.txt", "text": text, "entities": entities}
+    saved = jsonl(record | {"meta": {"reviewed": True, "kept": [[0, 15]]}})
+    files = {"saved": ("corrections.jsonl", saved), "letter": ("a.txt", text)}
+    review = Review(client)
+    for one in order:
+        review.add(*files[one])
+    review.add("b.txt", "Mr Yarrow paid.")
+    assert review.masked() == ["Corwin Ashgrove sent [PER-1] to Paris.", "Mr [PER-1] paid."]
+
+
+def test_saved_corrections_keep_their_doubts_and_a_masked_reference(client):
+    name, text = "Roof 4471.txt", "Quorix disputes roof 4471."
+    review, again = Review(client), Review(client)
+    review.add(name, text)
+    review.take("mask", phrase="4471", label="ID")
+    (saved,) = review.download("corrections").items()
+    again.take("add", files=[again.upload(name, text), again.upload(*saved)])
+    assert [one["doubts"] for one in again.ask("view")["files"]] == [1]
+    assert again.download() == {"Roof ID-1.txt": b"[ORG-1] disputes roof [ID-1]."}
+
+
+@pytest.mark.parametrize("route", ["open", "upload", "step", "view", "download"])
 def test_the_key_is_needed(client, route):
     assert client.post(f"/review/{route}", headers={"Authorization": ""}).status_code == 401

@@ -28,6 +28,7 @@ _HINTING, _PUBLIC = exposed("indirect"), exposed("public")
 _CODE = "ID"
 _FIGURES = regex.compile(r"[\d\p{Lu}]")
 _IDLE = FILLERS | SMALL_WORDS
+_ONE_WORD = regex.compile(r"[^\s\p{Lu}]+")  # in lower case, which is never taken for a name
 _LETTERS = regex.compile(r"[^\W\d_]{2}")
 
 
@@ -62,7 +63,8 @@ class Finder:
         if document.entities is None:
             document = replace(document, entities=tuple(self._by_model(passage, ask)))
         finds = list(map(Mask.over, self.rules.apply(document).spans))
-        if self.threshold is not None and _CODE in self.rules.patterns:
+        is_plain_name = passage.role == "name" and passage.text.islower()  # such as scan0001
+        if self.threshold is not None and _CODE in self.rules.patterns and not is_plain_name:
             finds += _codes(passage.text, finds)
         return finds
 
@@ -74,7 +76,7 @@ class Finder:
         heading = passage.column.heading if passage.column and is_labelled else ""
         if passage.role == "body" or heading.lower() == "text" or _SENTENCE.match(text):
             return trimmed(_likely(ask(passage.document), self.threshold), text)
-        if not _LETTERS.search(text):
+        if not _LETTERS.search(text) or (passage.role == "name" and _ONE_WORD.fullmatch(text)):
             return ()
         # A short cell says little, so its column's name goes first.
         question = f"{heading[:40].replace('_', ' ')}: {text}" if heading else text

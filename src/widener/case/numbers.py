@@ -3,11 +3,13 @@
 from itertools import groupby
 from operator import itemgetter
 
+from widener.case.invented import invent
 from widener.case.resolve import earlier_key
 from widener.case.store import Case
 from widener.documents.passages import CONTENT
 from widener.names.grouping import group
 from widener.names.phrases import squeeze, words_of
+from widener.redaction.inventions import Inventions
 from widener.redaction.key import Key
 from widener.redaction.masks import Mask
 from widener.redaction.numbering import Numbering, with_masks
@@ -20,8 +22,12 @@ _SPELLING = "label, iif(spelling = '', text, spelling), person, title, name"
 def number(case: Case) -> None:
     """Number all that is masked, if the case was resolved to be."""
     case.run("DELETE FROM numbers")
-    if not case.get("numbered"):
-        return
+    if case.get("numbered"):
+        _number(case)
+    invent(case)
+
+
+def _number(case: Case) -> None:
     firsts = case.run(  # beside min(), SQLite gives the other columns of that row
         "SELECT scope, name, label, title, phrase, min(rank) AS first FROM marks "
         "WHERE status = 'masked' GROUP BY name, label, scope ORDER BY first"
@@ -42,6 +48,8 @@ def key_of(case: Case) -> Key:
         "GROUP BY name, label, text, spelling, person, title ORDER BY min(rank)"
     ):
         numbering.note(Mask(0, 0, label, text, None, None, None, person, spelling, title, name))
+    if inventions := case.get("inventions"):
+        numbering.key.invented = Inventions(**inventions)
     for file in case.files():
         _remember(case, file.id, numbering.key)
     return numbering.key

@@ -126,7 +126,7 @@ def write_folder(
     A copy that was made from the same `state` of the case stays. `expected` names are left free.
     """
     folder.survey(expected)
-    mirror = _Mirror(corpus, strings, [*folder.others, *expected])
+    mirror = Mirror(corpus, strings, [*folder.others, *expected])
     names = {file.id: mirror.place(file) for file in case.files()}
     made = case.run("SELECT file, name, digest FROM copies WHERE state = ?", state)
     done = {
@@ -171,7 +171,7 @@ class _Ticker:
         self._progress("Writing", min(self._done, self._total - 1), self._total)
 
 
-class _Mirror:
+class Mirror:
     """Gives each input its path in the output folder, under masked names that never collide."""
 
     def __init__(self, corpus: Corpus, strings: Strings, taken: Collection[str]) -> None:

@@ -9,6 +9,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, Literal
 
+from widener.case.history import arrange, run_of
 from widener.case.store import Case, File, Progress, fingerprint, quiet, stamp_of
 from widener.documents.edits import Omission
 from widener.documents.passages import Passage, own_meta
@@ -82,8 +83,10 @@ def read(
             what = "not a kind that can be masked, so it is left out"
             state.update(_leave_out(case, file, Omission(file.name, what, lost=True)).encode())
     case.set("read", state.hexdigest())
+    case.set("listed", run_of(case))
+    arrange(case)
     case.save()
-    if not n_read:
+    if not n_read and not any(case.files()):
         raise InputError("No file could be read, so nothing is written.")
 
 

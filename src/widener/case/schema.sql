@@ -36,6 +36,7 @@ CREATE TABLE passages (
     UNIQUE (file, number)
 );
 CREATE INDEX passages_by_column ON passages (col) WHERE col IS NOT NULL;
+CREATE INDEX passages_by_name ON passages (text) WHERE role = 'name';
 CREATE INDEX passages_by_source ON passages (file, source, number);
 -- This run's passages. Of a file that is left out, the log needs only the name.
 CREATE VIEW run AS
@@ -69,6 +70,7 @@ CREATE TABLE marks (  -- never overlapping: see Mask
     passage INTEGER, rank INTEGER, scope INTEGER, phrase TEXT,
     start INTEGER, end INTEGER, label TEXT, text TEXT, score REAL, found_by TEXT, doubt TEXT,
     person INTEGER, spelling TEXT, title TEXT, name INTEGER, status TEXT, decided INTEGER,
+    reason TEXT,
     PRIMARY KEY (passage, start)
 ) WITHOUT ROWID;
 CREATE INDEX marks_by_name ON marks (name, label, scope, status, rank, title, phrase);
@@ -79,11 +81,23 @@ CREATE TABLE reserved (  -- the highest stand-ins that the input itself holds
 CREATE INDEX reserved_by_scope ON reserved (scope);
 
 -- Decide --------------------------------------------------------------------------------------
-CREATE TABLE decisions (id INTEGER PRIMARY KEY AUTOINCREMENT, decision TEXT NOT NULL);
+CREATE TABLE steps (  -- of a review. Those that are undone come last.
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    what TEXT NOT NULL,  -- in words
+    change TEXT,  -- to the choices: see history.py
+    decision TEXT,  -- about marks: see decide.py
+    undone INTEGER NOT NULL
+);
+CREATE VIEW decisions AS SELECT id, decision FROM steps WHERE decision NOT NULL AND NOT undone;
 CREATE TABLE numbers (
     name INTEGER, label TEXT, scope INTEGER, number INTEGER,
     PRIMARY KEY (name, label, scope)
 ) WITHOUT ROWID;
+CREATE TABLE invented (  -- the realistic stand-in of each spelling
+    name INTEGER, label TEXT, text TEXT, stand_in TEXT,
+    PRIMARY KEY (name, label, text)
+) WITHOUT ROWID;
+CREATE TABLE words (word TEXT PRIMARY KEY) WITHOUT ROWID;  -- the run's, if stand-ins are invented
 
 -- Write ---------------------------------------------------------------------------------------
 CREATE TABLE copies (

@@ -106,19 +106,26 @@ class Case:
         self.run("BEGIN")
         self._saved = time.monotonic()
 
+    def discard(self) -> None:
+        """Go back to what was last saved."""
+        if self._database.in_transaction:
+            self.run("ROLLBACK")
+        self.run("BEGIN")
+
     def save_soon(self) -> None:
         if self.path and time.monotonic() - self._saved > _SECONDS_UNSAVED:
             self.save()
 
-    def files(self, *, left_out: bool = False) -> Iterator[File]:
+    def files(self, only: int | None = None, *, left_out: bool = False) -> Iterator[File]:
         """This run's, in order: those that were read, or else those that could not be."""
         for name, options, path, *rest in self.run(
             "SELECT name, options, path, data, stamp, id, kind FROM files "
             "LEFT JOIN uploads ON file = id "
-            "WHERE position IS NOT NULL AND (omission IS NOT NULL) = ? ORDER BY position",
+            "WHERE position IS NOT NULL AND (omission IS NOT NULL) = ? "
+            f"{'' if only is None else f'AND id = {only:d}'} ORDER BY position",
             left_out,
         ):
-            yield File(name, _options(options), path and Path(os.fsdecode(path)), *rest)
+            yield File(name, options_in(options), path and Path(os.fsdecode(path)), *rest)
 
     def passages(self, where: str = "TRUE", *values: object) -> Iterator[Passage]:
         """This run's, in order. `where` is a condition on the table of passages."""
@@ -168,10 +175,11 @@ class Case:
     def marks(self, passage: int | None) -> list[Mask]:
         """In order, whatever their status. Those that are masked have their stand-ins."""
         return [
-            Mask._make([*row, stand_in(row[2], number) if row[11] == "masked" else ""])
-            for number, *row in self.run(
-                f"SELECT number, {_MARK}, decided FROM marks "
-                "LEFT JOIN numbers USING (name, label, scope) WHERE passage = ? ORDER BY start",
+            Mask._make([*row, (new or stand_in(row[2], number)) if row[11] == "masked" else ""])
+            for number, new, *row in self.run(
+                f"SELECT number, stand_in, {_MARK}, decided, reason FROM marks "
+                "LEFT JOIN numbers USING (name, label, scope) "
+                "LEFT JOIN invented USING (name, label, text) WHERE passage = ? ORDER BY start",
                 passage,
             )
         ]
@@ -184,7 +192,7 @@ class Case:
         ).fetchone()
         for mark in marks:
             own = passage, turn << 32 | mark.start, scope, squeeze(mark.text), *mark[:-1]
-            self.run(f"INSERT INTO marks VALUES ({'?, ' * 16}?)", *own)
+            self.run(f"INSERT INTO marks VALUES ({'?, ' * 17}?)", *own)
 
 
 @contextmanager
@@ -206,7 +214,7 @@ def opened(path: Path | None = None) -> Iterator[Case]:
             yield case
             case.save()
     except sqlite3.DatabaseError as error:
-        raise _explained(error, path) from None
+        raise explained(error, path) from None
 
 
 def _prepare(database: sqlite3.Connection, path: Path | None) -> None:
@@ -233,7 +241,7 @@ def _no_case(path: Path | None) -> InputError:
     return InputError(f"{path} is not a case that widener wrote. Give a new file's name.")
 
 
-def _explained(error: sqlite3.DatabaseError, path: Path | None) -> Exception:
+def explained(error: sqlite3.DatabaseError, path: Path | None) -> Exception:
     match getattr(error, "sqlite_errorcode", 0) & 0xFF:
         case sqlite3.SQLITE_BUSY:
             return WidenerError(f"Another run has the case {path} open. Wait for it, or stop it.")
@@ -255,7 +263,7 @@ def _explained(error: sqlite3.DatabaseError, path: Path | None) -> Exception:
 
 
 @lru_cache
-def _options(stored: str) -> ReadOptions:
+def options_in(stored: str) -> ReadOptions:
     own = json.loads(stored)
     return ReadOptions(**own | {"tag_names": tuple(own["tag_names"] or ()) or None})
 

@@ -38,6 +38,7 @@ for command in (
     tagging.tag,
     names.index,
     redaction.redact,
+    serving.review,
     redaction.restore,
     scoring.evaluate,
     scoring.score,

@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
@@ -12,7 +12,6 @@ from widener.cli.console import say, step_bars
 from widener.cli.options import (
     CaseOptions,
     InputOptions,
-    Inputs,
     Joins,
     ModelOptions,
     RuleOptions,
@@ -33,6 +32,11 @@ _COLUMNS = {
 }
 _MOST_COLUMNS = 40  # on a line
 
+CaseInputs = Annotated[
+    list[str] | None,
+    Argument(metavar="INPUT...", help="Files, folders, or -. A reviewed case knows its own."),
+]
+
 
 @dataclass
 class MaskRules(RuleOptions):
@@ -41,28 +45,52 @@ class MaskRules(RuleOptions):
     ] = True
 
 
+@dataclass
+class MaskOptions:
+    policy: Annotated[
+        str | None,
+        Option(
+            metavar="NAME|FILE",
+            help="What to mask: anonymous, direct, all, or a file. [default: anonymous]",
+        ),
+    ] = None
+    labels: Annotated[
+        list[str] | None, Option("--labels", help="Mask only these labels: PER,ORG.")
+    ] = None
+    column: Annotated[
+        list[str] | None,
+        Option(metavar="HEADING=LABEL|keep", help="What a table's column holds, or to leave it."),
+    ] = None
+    keep: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="A person or phrase to leave, or a file of them."),
+    ] = None
+    threshold: Annotated[
+        float, Option(min=0, max=1, help="Mask words that are likelier than this to be in a name.")
+    ] = THRESHOLD
+
+    @property
+    def amendments(self) -> dict[str, Any]:
+        """What is asked for beside the policy, by its keywords."""
+        return {
+            "labels": listed(self.labels) or None,
+            "keep": [Path(one) if os.path.isfile(one) else one for one in self.keep or ()],  # noqa: PTH113
+            "columns": dict(map(_column, self.column or ())),
+        }
+
+
 def redact(
-    inputs: Inputs,
+    inputs: CaseInputs = None,
     *,
     output: Annotated[
         str, Option("--output", "-o", help="A folder for the masked files, or one file.")
     ] = "-",
-    policy: Annotated[
-        str, Option(metavar="NAME|FILE", help="What to mask: anonymous, direct, all, or a file.")
-    ] = "anonymous",
-    labels: Annotated[
-        list[str] | None, Option("--labels", help="Mask only these labels: PER,ORG.")
-    ] = None,
-    column: Annotated[
-        list[str] | None,
-        Option(metavar="HEADING=LABEL|keep", help="What a table's column holds, or to leave it."),
-    ] = None,
-    keep: Annotated[
-        list[str] | None,
-        Option(metavar="NAME", help="A person or phrase to leave, or a file of them."),
-    ] = None,
+    masking: MaskOptions,
     numbered: Annotated[
         bool, Option("--numbered", help="Give each name a number: [PER-1].")
+    ] = False,
+    realistic: Annotated[
+        bool, Option("--realistic", help="Put invented names, places and dates in their place.")
     ] = False,
     key: Annotated[
         Path | None, Option(help="A file that shares the numbers among files and later runs.")
@@ -71,9 +99,6 @@ def redact(
     log: Annotated[
         Path | None, Option(help="A .csv or .jsonl file that lists every mask, without its text.")
     ] = None,
-    threshold: Annotated[
-        float, Option(min=0, max=1, help="Mask words that are likelier than this to be in a name.")
-    ] = THRESHOLD,
     rules: MaskRules,
     stored: CaseOptions,
     model: ModelOptions,
@@ -91,13 +116,12 @@ def redact(
         check_output(Path(file), [Path(one.partition("=")[2]) for one in rules.terms or ()])
     with step_bars() as progress:
         result = redact_files(
-            *inputs,
+            *inputs or (),
             output=output,
-            policy=policy,
-            labels=listed(labels) or None,
-            columns=dict(map(_column, column or ())),
-            keep=[Path(one) if os.path.isfile(one) else one for one in keep or ()],  # noqa: PTH113
+            policy=masking.policy,
+            **masking.amendments,
             numbered=numbered,
+            realistic=realistic,
             key=key,
             joins=joins,
             case=stored.case,
@@ -105,7 +129,7 @@ def redact(
             patterns=found.patterns,
             terms=found.terms,
             expressions=found.expressions,
-            threshold=threshold,
+            threshold=masking.threshold,
             tagger=model.options(source.segmenter),
             retag=bool(model.model),
             runner=stored.runner,

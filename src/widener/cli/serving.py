@@ -1,28 +1,45 @@
-"""`serve`."""
+"""`serve` and `review`."""
 
 import os
+import secrets
 import signal
+import socket
 import sys
 import threading
-from functools import cache
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from typer import Option
+from typer import Argument, Option
 
-from widener.cli.console import say
-from widener.cli.options import ModelOptions, RuleOptions
-from widener.errors import require, warn
+from widener.cli.console import say, step_bars
+from widener.cli.options import InputOptions, ModelOptions, RuleOptions
+from widener.cli.redaction import MaskOptions, MaskRules
+from widener.errors import UsageError, WidenerError, require, warn
 from widener.options import DEFAULT_MODEL, keep_documents_apart
 from widener.segment import Segmenter
+
+if TYPE_CHECKING:
+    from fastapi import FastAPI
+
+    from widener.tagger import Tagger, TagOptions
+
+_MAX_BYTES = 10_000_000
 
 
 def serve(
     *,
     host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free one.")] = 8000,
+    allow_host: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME", help="Another name that the server is reached by, as behind a proxy."
+        ),
+    ] = None,
     queue: Annotated[int, Option(min=0, help="Requests of one size that may wait.")] = 64,
-    max_bytes: Annotated[int, Option(min=1, help="The largest body.")] = 10_000_000,
+    max_bytes: Annotated[int, Option(min=1, help="The largest body.")] = _MAX_BYTES,
     language: Annotated[str, Option(help="The language, for splitting sentences.")] = "en",
     lines: Annotated[
         Literal["prose", "sentence"], Option(help="What a line of text is.")
@@ -34,35 +51,127 @@ def serve(
 
     If WIDENER_API_KEY is set, requests must carry it.
     """
-    keep_documents_apart(model.wrap, "the server")
-    for module in ("fastapi", "uvicorn"):
-        require(module, "serve", "The server")
+    _require_server(model)
+    from widener.case.asked import Asked
     from widener.pipeline import for_masking
-    from widener.server.app import create_app, listen, run
+    from widener.rules import Rules
+    from widener.server.app import create_app, listen
     from widener.server.guard import Guard
-    from widener.tagger import Tagger
+    from widener.server.origins import is_loopback
+    from widener.server.review.desks import TemporaryDesks
 
     key = os.environ.get("WIDENER_API_KEY")
     with listen(host, port) as listener:
-        options = model.options(Segmenter(language, lines), rules.rules())
-        tagger, masking, loading = Tagger.of(options), for_masking(options), threading.Lock()
-        is_same = masking.model == (options.model or DEFAULT_MODEL)
-        load = cache(lambda: tagger if is_same else Tagger.of(masking))
-
-        def for_the_page() -> Tagger:
-            with loading:
-                return load()
-
+        segmenter, found = Segmenter(language, lines), rules.rules()
+        tagger, options = model.tagger(segmenter, found), model.options(segmenter)
+        is_same = for_masking(options).model == (options.model or DEFAULT_MODEL)
+        asked = Asked(rules=Rules(True, found.terms, found.expressions), tagger=options)
+        desks = TemporaryDesks(asked, _loading(tagger if is_same and not found else None))
         # At least two, so that one long document does not hold up all others.
         guard = Guard(key, max_bytes, max(model.threads or os.cpu_count() or 1, 2), queue)
         address, port = listener.getsockname()[:2]
-        if not key and not address.startswith(("127.", "::1")):
+        if not key and not is_loopback(address):
             warn(
                 f"anyone who can reach {host} can use this server. "
                 "Set WIDENER_API_KEY to require a key."
             )
-        app = create_app(tagger, f"widener {Path(tagger.model_name).name}", guard, for_the_page)
+        hosts = [host, *(allow_host or ())] if is_loopback(address) or allow_host else None
+        app = create_app(tagger, f"widener {Path(tagger.model_name).name}", guard, desks, hosts)
         say(f"Serving on http://{f'[{host}]' if ':' in host else host}:{port}")
-        # uvicorn passes the signal on once it has drained, and that is a clean end.
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-        run(app, listener)
+        _run(app, listener)
+
+
+def review(
+    case: Annotated[Path, Argument(help="The private file that stores the review.")],
+    inputs: Annotated[
+        list[str] | None, Argument(metavar="INPUT...", help="Files and folders to add to it.")
+    ] = None,
+    *,
+    port: Annotated[
+        int | None, Option(min=0, max=65535, help="[default: the case's last, or any free one]")
+    ] = None,
+    browser: Annotated[bool, Option(help="Open the page in a browser.")] = True,
+    masking: MaskOptions,
+    rules: MaskRules,
+    model: ModelOptions,
+    source: InputOptions,
+) -> None:
+    """Check and correct the masking of a case, on a page that saves each decision.
+
+    The case is made if it is new, and remembers its inputs and options. `redact --case` writes
+    what the page shows.
+    """
+    _require_server(model)
+    from widener.case import store
+    from widener.case.asked import Asked
+    from widener.pipeline import amendment
+    from widener.redaction.policy import Policy
+    from widener.server.app import listen, review_app
+    from widener.server.guard import Guard
+    from widener.server.review.desk import Desk
+    from widener.server.review.desks import StoredDesk
+
+    if "-" in (inputs or ()):
+        raise UsageError("A review reads its inputs again later, so give files or folders, not -.")
+    if case.is_dir():
+        raise UsageError(f"{case} is a folder. Name the case first: widener review my.case {case}")
+    asked = Asked(
+        inputs or (),
+        Policy.load(masking.policy) if masking.policy else None,
+        amendment(**masking.amendments),
+        rules=rules.rules(),
+        threshold=masking.threshold,
+        tagger=model.options(source.segmenter),
+        reading=source.read_options,
+    )
+    with store.opened(case) as stored:
+        with step_bars() as progress:
+            desk = Desk(stored, replace(asked, retag=bool(model.model)), _loading(), progress)
+        # The address stays the same, so that a page that was left open goes on after a restart.
+        token, last = stored.get("address", (secrets.token_urlsafe(24), 0))
+        try:
+            listener = listen("127.0.0.1", last if port is None else port)
+        except WidenerError:
+            if port is not None:
+                raise
+            token, listener = secrets.token_urlsafe(24), listen("127.0.0.1", 0)
+        with listener:
+            stored.set("address", (token, port := listener.getsockname()[1]))
+            stored.save()
+            address = f"http://127.0.0.1:{port}/#{token}"
+            say(f"Each decision is saved at once, and Ctrl-C ends the sitting. Open {address}")
+            if browser:
+                import webbrowser
+
+                threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+            _run(review_app(StoredDesk(desk), Guard(token, _MAX_BYTES, 4, 64)), listener)
+
+
+def _require_server(model: ModelOptions) -> None:
+    keep_documents_apart(model.wrap, "the server")
+    for module in ("fastapi", "uvicorn"):
+        require(module, "serve", "The server")
+
+
+def _loading(loaded: "Tagger | None" = None) -> Callable[["TagOptions"], "Tagger"]:
+    """The page's model is loaded once, when there is first something to tag."""
+    from widener.tagger import Tagger
+
+    lock = threading.Lock()
+
+    def load(options: "TagOptions") -> Tagger:
+        nonlocal loaded
+        with lock:
+            loaded = loaded or Tagger.of(options)
+            return loaded
+
+    return load
+
+
+def _run(app: "FastAPI", listener: socket.socket) -> None:
+    from widener.server.app import run
+
+    # uvicorn passes the signal on once it has drained, and that is a clean end.
+    for stop in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(stop, lambda *_: sys.exit(0))
+    run(app, listener)

@@ -20,6 +20,7 @@ from widener.formats.records.table import Table
 from widener.formats.registry import by_extension, detect
 
 _TABLES = (".csv", ".tsv")
+_JOINER = re.compile(r"(?<=[^\W\d])[-.](?=[^\W\d])")
 _EXTENSION = re.compile(r"(?i)(\.[a-z\d]+)?(?:\.gz)?$")
 
 
@@ -146,10 +147,15 @@ def copy_passages(kind: Kind, copy: Source) -> Iterator[Passage]:
 def name_passages(path: str, source: str) -> Iterator[Passage]:
     """A file's name and its folders', which may hold a name that its text does not."""
     *folders, name = PurePath(path).parts or [""]
-    for part in (*folders, split_name(name)[0]):
-        words = part.replace("_", " ")
-        if any(map(str.isalnum, part)) and (not part.islower() or " " in words):
+    for words in map(name_as_words, (*folders, split_name(name)[0])):
+        if any(map(str.isalnum, words)):
             yield Passage(Document(words, source=source), "name")
+
+
+def name_as_words(name: str) -> str:
+    """Of the same length. In lower case, a hyphen or a stop between letters stands for a space."""
+    words = name.replace("_", " ")
+    return _JOINER.sub(" ", words) if name.islower() and "@" not in name else words
 
 
 def split_name(name: str) -> tuple[str, str]:

@@ -6,16 +6,17 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from widener.errors import InputError, first_line
 from widener.files.atomic import check_output, passing_lock, real, replacing
 from widener.files.json_values import to_json
 from widener.files.versions import check_format
+from widener.redaction.inventions import Inventions
 from widener.redaction.originals import Original, Originals, agreed
 
-FORMAT = 2  # 1 had no texts
+FORMAT = 2  # 1 had only the names
 
 
 def stand_in(label: str, number: int | None = None) -> str:
@@ -59,6 +60,7 @@ class Key:
     ) -> None:
         self._entries = list(entries)
         self.texts = dict(texts or {})  # by the digests of the masked texts
+        self.invented: Inventions | None = None
         self._last: Counter[str] = Counter()
         for entry in self._entries:
             self.reserve(entry.label, entry.number)
@@ -84,7 +86,9 @@ class Key:
         stored = json.loads(text)
         check_format(stored["format"], FORMAT, what, InputError)
         texts = dict(stored.get("texts", {})).items()
-        return cls(map(_entry, stored["names"]), {at: [*map(_original, own)] for at, own in texts})
+        key = cls(map(_entry, stored["names"]), {at: [*map(_original, own)] for at, own in texts})
+        key.invented = Inventions.parse(stored["invented"]) if "invented" in stored else None
+        return key
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Key":
@@ -100,7 +104,8 @@ class Key:
     def text(self) -> str:
         names = ",\n".join(to_json({"name": entry.name, **vars(entry)}) for entry in self)
         texts = ",\n".join(f"{to_json(at)}: {to_json(own)}" for at, own in self.texts.items())
-        return f'{{"format": {FORMAT}, "names": [\n{names}\n], "texts": {{\n{texts}\n}}}}\n'
+        more = f', "invented": {to_json(asdict(self.invented))}' if self.invented else ""
+        return f'{{"format": {FORMAT}, "names": [\n{names}\n], "texts": {{\n{texts}\n}}{more}}}\n'
 
     def save(self, path: Path) -> None:
         """Replace the file whole, with one that only its owner can read."""

@@ -34,6 +34,7 @@ class Mask(NamedTuple):
     name: int = -1  # the same for all spellings of a name
     status: Status = "masked"
     decided: bool = False  # by a person
+    reason: str = ""  # that they gave, for the log
     stand_in: str = ""
 
     @classmethod

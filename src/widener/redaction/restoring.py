@@ -4,11 +4,15 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 
+import regex
+
 from widener.documents.edits import Edit, apply
 from widener.errors import quote, warn
 from widener.labels import ORGANISATION, PERSON, PLACE
 from widener.redaction.key import Key
 from widener.redaction.originals import digest_of, undoing
+
+_SHORTEST = 4  # characters. An initial or a house number may be anything in a changed text.
 
 
 def restore(text: str, key: str | os.PathLike[str]) -> str:
@@ -31,6 +35,9 @@ class Restorer:
     def __init__(self, key: Key) -> None:
         self._names = {(entry.label.upper(), entry.number): entry.name for entry in key}
         self._texts = key.texts
+        spellings = key.invented.spellings if key.invented else {}
+        self._spellings = {new: old for new, old in spellings.items() if len(new) >= _SHORTEST}
+        self._invented = regex.compile(r"(?<!\w)\L<all>(?!\w)", all=self._spellings)
         self._unknown: dict[str, None] = {}
         labels = "|".join(
             map(re.escape, {entry.label for entry in key} | {PERSON, ORGANISATION, PLACE})
@@ -60,8 +67,14 @@ class Restorer:
         return undoing([text], spans)[0] if spans else []
 
     def _fullest(self, text: str, done: Sequence[Edit]) -> Iterator[Edit]:
-        rest = apply(text, ((start, end, "\0" * (end - start)) for start, end, _ in done))
-        for found in self._pattern.finditer(rest):
+        rest = _blanked(text, done)
+        numbered = list(self._numbered(rest))
+        yield from numbered
+        for found in self._invented.finditer(_blanked(rest, numbered)) if self._spellings else ():
+            yield *found.span(), self._spellings[found[0]]
+
+    def _numbered(self, text: str) -> Iterator[Edit]:
+        for found in self._pattern.finditer(text):
             label, number = filter(None, found.groups())
             if name := self._names.get((label.upper(), int(number))):
                 yield *found.span(), name
@@ -71,3 +84,7 @@ class Restorer:
     def report(self) -> None:
         if self._unknown:
             warn(f"the key has no name for {quote(list(self._unknown), 200)}, so they stay.")
+
+
+def _blanked(text: str, edits: Sequence[Edit]) -> str:
+    return apply(text, ((start, end, "\0" * (end - start)) for start, end, _ in edits))

@@ -93,7 +93,7 @@ class _Log:
                         document.page(mark.start),
                         f"{where}character {mark.start + shift + 1}",
                     ),
-                    *(mark.label, mark.stand_in, found_by, self._reason(mark.label)),
+                    *(mark.label, mark.stand_in, found_by, mark.reason or self._reason(mark.label)),
                     decided=bool(mark.decided) or document.meta.get("reviewed") is True,
                 )
                 shift += len(mark.stand_in) - len(mark.text)

@@ -2,8 +2,9 @@
 
 const GAP = 6;
 
-function placeNote(mark) {
-  if (!mark?.matches?.("mark[data-note]")) return;
+function placeNote(target) {
+  const mark = target.closest?.("mark[data-note]");
+  if (!mark) return;
   const [line] = mark.getClientRects();
   const note = getComputedStyle(mark, "::before");
   const [width, height] = [note.width, note.height].map(parseFloat);

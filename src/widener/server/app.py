@@ -2,7 +2,7 @@
 
 import math
 import socket
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 
@@ -13,14 +13,14 @@ from fastapi import FastAPI
 from widener.errors import WidenerError
 from widener.server import label_studio, tagging
 from widener.server.guard import Guard
+from widener.server.origins import OwnOrigin
 from widener.server.review import routes as review
+from widener.server.review.desks import Desks
 from widener.tagger import Tagger
 
 
-def create_app(
-    tagger: Tagger, model_name: str, guard: Guard, masking: Callable[[], Tagger]
-) -> FastAPI:
-    """`masking` gives the review page's tagger, and is first called when a file is added."""
+def review_app(desks: Desks, guard: Guard, hosts: Collection[str] | None = ()) -> FastAPI:
+    """The page alone. `hosts` are the names that it has beside loopback's, or None for any."""
     app = FastAPI(
         title="widener",
         version=version("widener"),
@@ -29,11 +29,19 @@ def create_app(
         redoc_url=None,
         telemetry={"auto_configure": False},  # whatever the environment says
     )
+    app.add_middleware(OwnOrigin, hosts=hosts)
+    # These serve the page alone, and change with it.
+    app.include_router(review.page_routes(guard, desks), include_in_schema=False)
+    app.include_router(review.routes(guard, desks), include_in_schema=False)
+    return app
+
+
+def create_app(
+    tagger: Tagger, model_name: str, guard: Guard, desks: Desks, hosts: Collection[str] | None = ()
+) -> FastAPI:
+    app = review_app(desks, guard, hosts)
     app.include_router(tagging.routes(tagger, guard))
     app.include_router(label_studio.routes(tagger, model_name, guard), tags=["Label Studio"])
-    # These serve the page alone, and change with it.
-    app.include_router(review.page_routes(guard), include_in_schema=False)
-    app.include_router(review.routes(masking, guard), include_in_schema=False)
 
     @app.get("/health")
     async def health() -> dict[str, str]:

@@ -16,8 +16,10 @@ export function fill(parent, children) {
   return parent;
 }
 
-export function offer(select, values, chosen = select.value) {
-  fill(select, values.map((value) => new Option(value, value, false, value === chosen)));
+// With `none`, the first option is that word, and has no value.
+export function offer(select, values, chosen = select.value, none = "") {
+  const options = values.map((value) => new Option(value, value, false, value === chosen));
+  fill(select, none ? [new Option(none, ""), ...options] : options);
 }
 
 export const plural = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;

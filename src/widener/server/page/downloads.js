@@ -1,40 +1,39 @@
-// The masked files and the corrections go out.
+// The masked files, their log and the corrections go out.
 
 import { $, element, plural } from "./dom.js";
 import { complain, say } from "./messages.js";
-import { inTurn, request, review } from "./review.js";
-import { ask } from "./server.js";
-import { openFile } from "./sheet.js";
+import { hasUnsent, inTurn, openFile, openFiles, review } from "./review.js";
+import { ask, isStored } from "./server.js";
 
-let safe = review.state.decisions; // as they were at the last download
+let nSaved = 0; // steps that had been taken when the corrections were last saved
 
-function download(route, files) {
+function download(what, file) {
   inTurn(async () => {
-    const chosen = files();
-    say(chosen.length ? "Masking…" : "Saving…");
-    const { name, data, notes } = await ask(route, request(review.state, chosen));
+    say(what === "corrections" ? "Saving…" : "Masking…");
+    const { name, data, notes } = await ask("download", { what, file: file?.id });
     const binary = atob(data);
     const bytes = new Uint8Array(binary.length).map((_, i) => binary.charCodeAt(i));
     const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
     element("a", { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    safe = review.state.decisions;
+    if (what === "corrections") nSaved = review.nSteps;
     notes.forEach(complain);
-    const nDoubts = review.spans.filter((span) => span.doubt && chosen.includes(span.file)).length;
+    const nDoubts = openFiles().reduce((n, one) => n + (!file || one.id === file.id ? one.doubts : 0), 0);
     const cautions = [
-      !chosen.length && "It holds the unmasked text.",
-      nDoubts && `${plural(nDoubts, "doubt")} went unchecked.`,
+      what === "corrections" && "It holds the unmasked text.",
+      what === "masked" && nDoubts && `${plural(nDoubts, "doubt")} went unchecked.`,
       notes.length && "Read the warnings before you publish.",
     ];
     say([`Downloaded ${name}.`, ...cautions.filter(Boolean)].join(" "));
   });
 }
 
-$("download").addEventListener("click", () => download("masked", () => review.state.files));
-$("download-one").addEventListener("click", () => download("masked", () => [openFile()]));
-$("save").addEventListener("click", () => download("corrections", () => []));
+$("download").addEventListener("click", () => download("masked"));
+$("download-one").addEventListener("click", () => download("masked", openFile()));
+$("save").addEventListener("click", () => download("corrections"));
+$("log").addEventListener("click", () => download("log"));
 
-// No one else has a copy.
+// A temporary case ends with its tab.
 addEventListener("beforeunload", (event) => {
-  if (review.state.decisions.length && review.state.decisions !== safe) event.preventDefault();
+  if (hasUnsent() || (!isStored && openFiles().length && review.nSteps > nSaved)) event.preventDefault();
 });

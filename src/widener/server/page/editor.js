@@ -1,84 +1,129 @@
 // The box in which a person decides about a span, or about a selection.
 
-import { $, offer, plural } from "./dom.js";
-import { facts, selected } from "./marks.js";
-import { change, decide, deciding, inTurn, review } from "./review.js";
-import { reveal, spanOf, turnTo } from "./sheet.js";
+import { $, element, fill, offer, plural } from "./dom.js";
+import { facts, selected, sentenceOf, tagOf } from "./marks.js";
+import { say } from "./messages.js";
+import { inTurn, placeOf, review, take } from "./review.js";
+import { ask } from "./server.js";
+import { reveal, spanOf, textOf } from "./sheet.js";
 
 const GAP = 8;
 const KEYS = { m: "masked", k: "kept", x: "removed" };
 const editor = $("editor");
-const placeOf = ({ key, start, end }) => [key, start, end];
 const short = (text) => (text.length > 60 ? `${text.slice(0, 60)}…` : text);
 
-// Resolves to the status that was chosen, or to "".
-function open({ text, label, doubt, status }, about, everywhere, anchor) {
-  $("editor-name").textContent = short(text);
-  $("editor-doubt").textContent = doubt ? `Check this: ${doubt}.` : "";
-  $("editor-doubt").hidden = !doubt;
+let editing = null;
+let others = new Map(); // the names that it may be joined with, by how they are offered
+
+function position(anchor) {
+  if (matchMedia("(max-width: 40rem)").matches) { // the box is at the foot, so the word goes above it
+    return scrollBy(0, anchor.getBoundingClientRect().top - (innerHeight - editor.offsetHeight) / 2);
+  }
+  const box = anchor.getBoundingClientRect();
+  const below = box.bottom + GAP + editor.offsetHeight <= innerHeight;
+  const top = below ? box.bottom + GAP : box.top - GAP - editor.offsetHeight;
+  const isBeside = top < GAP && box.right + editor.offsetWidth + 4 * GAP < innerWidth;
+  const left = top >= GAP ? box.left : isBeside ? box.right + GAP : box.left - editor.offsetWidth - GAP;
+  editor.style.setProperty("--top", `${Math.max(GAP, top)}px`);
+  editor.style.setProperty("--left", `${Math.max(GAP, Math.min(left, innerWidth - editor.offsetWidth - 3 * GAP))}px`);
+}
+
+// Resolves to the button that was chosen, or to "".
+function open(span, about, everywhere, anchor) {
+  const [before, own, after] = sentenceOf(textOf(span.key).text, span);
+  editing = { span, anchor };
+  $("editor-name").textContent = short(span.text);
+  fill($("editor-sentence"), [before, element("b", {}, short(own)), after]).hidden = !(before + after).trim();
+  $("editor-doubt").textContent = span.doubt ? `Check this: ${span.doubt}.` : "";
+  $("editor-doubt").hidden = !span.doubt;
   $("editor-facts").textContent = about;
   $("everywhere-count").textContent = everywhere;
   $("everywhere").checked = true;
-  offer($("editor-label"), Object.keys(review.colours), label);
-  for (const button of editor.querySelectorAll("[value=kept], [value=removed]")) button.hidden = !status;
+  $("reason").value = span.reason ?? "";
+  $("other").value = "";
+  $("more").open = false;
+  $("sameness").hidden = span.status !== "masked";
+  offer($("editor-label"), review.view.labels.map((one) => one.label), span.label);
+  for (const button of editor.querySelectorAll("[value=kept], [value=removed]")) button.hidden = !span.status;
   editor.returnValue = "";
   editor.showModal();
-  const box = anchor.getBoundingClientRect();
-  const below = box.bottom + GAP + editor.offsetHeight <= innerHeight;
-  editor.style.setProperty("--top", `${Math.max(GAP, below ? box.bottom + GAP : box.top - GAP - editor.offsetHeight)}px`);
-  editor.style.setProperty("--left", `${Math.max(GAP, Math.min(box.left, innerWidth - editor.offsetWidth - 3 * GAP))}px`);
+  position(anchor);
   return new Promise((resolve) => editor.addEventListener("close", () => resolve(editor.returnValue), { once: true }));
 }
 
+async function tellReach(span, where) {
+  const { places, n_files: nFiles, spellings, has_other_forms: hasOtherForms } = await ask("reach", { place: placeOf(span) });
+  if (editing.span !== span || !editor.open) return;
+  const also = spellings.length > 1 ? `: ${spellings.slice(0, 8).map(short).join(", ")}${spellings.length > 8 ? ", …" : ""}` : "";
+  const forms = hasOtherForms ? ". Mask also takes its other forms, such as a surname alone" : "";
+  $("everywhere-count").textContent = `${where} (${plural(places, "mention")} in ${plural(nFiles, "file")})${also}${forms}`;
+  position(reveal(span));
+}
+
 export async function editSpan(span) {
-  // That one "Winter" is the season says nothing of Hope Winter.
-  const all = review.spans.filter((other) => other.name === span.name);
-  const mentions = span.doubt ? all.filter((other) => other.doubt) : all;
-  const whole = mentions.length === all.length;
-  const spellings = [...new Set(mentions.map((one) => short(one.text)))];
-  const reach = `${plural(mentions.length, "mention")} in ${plural(new Set(mentions.map((one) => one.file)).size, "file")}`;
-  const also = spellings.length > 1 ? `: ${spellings.slice(0, 8).join(", ")}${spellings.length > 8 ? ", …" : ""}` : "";
-  const status = await open(span, facts(span), `Everywhere${whole ? "" : " it is in doubt"} (${reach})${also}`, reveal(span));
+  if (editor.open) return;
+  const where = span.doubt ? "Everywhere it is in doubt" : "Everywhere";
+  const chosen = open(span, facts(span), where, reveal(span));
+  inTurn(() => editor.open && editing.span === span && tellReach(span, where));
+  const status = await chosen;
   reveal(span); // its mark may have been drawn anew meanwhile
-  if (!status) return;
-  const [everywhere, label] = [$("everywhere").checked, $("editor-label").value];
-  const chosen = everywhere ? mentions : [span];
-  const decision = { status, places: chosen.map(placeOf), onward: everywhere && whole ? review.nextKey : null };
-  // A doubtful name has not been looked for in its other forms yet.
-  if (everywhere && status === "masked" && span.doubt) decision.phrase = span.text;
-  if (decision.phrase || label !== span.label) decision.label = label;
-  const name = `“${short(span.text)}”`;
-  const done = { masked: `Masked ${name} as ${label}`, kept: `Kept ${name} visible`, removed: `Marked ${name} as not a name` };
-  decide(`${done[status]}, in ${plural(chosen.length, "place")}`, decision);
+  const [place, everywhere, reason] = [placeOf(span), $("everywhere").checked, $("reason").value.trim()];
+  if (status === "part") take({ kind: "part", place, everywhere });
+  else if (status === "join" && !others.has($("other").value)) say("Nothing was joined: choose a name from the list.");
+  else if (status === "join") take({ kind: "join", place, other: others.get($("other").value) });
+  else if (status) {
+    const step = { kind: "settle", place, status, everywhere, label: $("editor-label").value };
+    take({ ...step, reason: reason === (span.reason ?? "") ? null : reason }, { about: span });
+  }
 }
 
 export async function editSelection() {
   const selection = selected();
-  if (!selection) return;
-  const { key, start, text, range } = selection;
-  if (!(await open({ text, label: $("phrase-label").value }, "not masked", "Everywhere, in all files", range))) return;
-  const label = $("editor-label").value;
-  const decision = { status: "masked", label, selection: placeOf(selection), phrase: $("everywhere").checked ? text : null };
+  if (!selection || editor.open) return;
+  const span = { ...selection, label: $("phrase-label").value };
+  if (!(await open(span, "not masked", "Everywhere, in all files", selection.range))) return;
+  const phrase = $("everywhere").checked ? span.text : null;
   getSelection().removeAllRanges();
+  await take({ kind: "mask", label: $("editor-label").value, selection: placeOf(span), phrase, reason: $("reason").value.trim() || null });
+  if (textOf(span.key) && !editor.open) reveal(span);
+}
+
+function offerOthers() {
+  const sought = $("other").value;
+  if (others.has(sought)) return;
   inTurn(async () => {
-    await change(`Masked “${short(text)}” as ${label}`, deciding(decision));
-    turnTo(key, start);
+    if ($("other").value !== sought) return;
+    const names = (await ask("names", { sought })).filter((name) => name.status === "masked");
+    if (others.has($("other").value)) return;
+    others = new Map(names.map((name) => [`${name.text.replace(/\s+/g, " ")} (${tagOf(name)})`, name.place]));
+    fill($("others"), [...others.keys()].map((name) => new Option(name)));
   });
 }
 
+$("other").addEventListener("input", offerOthers);
+$("more").addEventListener("toggle", () => {
+  if (!editor.open) return;
+  if ($("more").open) offerOthers();
+  position(editing.span.status ? reveal(editing.span) : editing.anchor);
+});
+
 editor.addEventListener("keydown", (event) => {
-  const status = KEYS[event.key.toLowerCase()];
-  if (!status || event.target.matches("select") || event.ctrlKey || event.metaKey || event.altKey) return;
+  const isJoining = event.key === "Enter" && event.target === $("other");
+  const status = isJoining ? "join" : KEYS[event.key.toLowerCase()];
+  const isTyping = !isJoining && event.target.matches("select, input:not([type=checkbox])");
+  if (!status || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   editor.querySelector(`button[value=${status}]:not([hidden])`)?.click();
 });
 editor.addEventListener("click", ({ target }) => target === editor && editor.close()); // the backdrop
 
-$("sheet").addEventListener("click", ({ target }) => {
-  if (target.closest("mark") && !selected()) editSpan(spanOf(target.closest("mark")));
+const article = document.querySelector("article");
+article.addEventListener("click", ({ target }) => {
+  const mark = target.closest("[data-start]");
+  if (mark && !selected()) editSpan(spanOf(mark));
 });
-$("sheet").addEventListener("keydown", (event) => {
-  if (!event.target.matches("mark") || !["Enter", " "].includes(event.key)) return;
+article.addEventListener("keydown", (event) => {
+  if (!event.target.matches("[data-start]") || !["Enter", " "].includes(event.key)) return;
   event.preventDefault();
   editSpan(spanOf(event.target));
 });

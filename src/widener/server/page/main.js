@@ -1,51 +1,42 @@
-// Draws the page after each change, and takes the options and the keyboard's short cuts.
+// Draws the page after each change, and takes the keyboard's short cuts.
 
 import "./downloads.js";
 import "./intake.js";
 import "./notes.js";
 import { $ } from "./dom.js";
 import { editSelection } from "./editor.js";
-import { Filters } from "./filters.js";
-import { checkNext, drawNames } from "./names.js";
-import { change, inTurn, isBusy, redo, review, undo } from "./review.js";
-import { drawSheet, openFile } from "./sheet.js";
-
-const filters = new Filters($("filters"));
+import { check, checkNext, drawFiles } from "./files.js";
+import { drawNames } from "./names.js";
+import { drawOptions } from "./options.js";
+import { openFiles, review, take, turnTo } from "./review.js";
+import { isStored } from "./server.js";
+import { drawSheet } from "./sheet.js";
 
 review.onChange = () => {
-  const { state, spans, colours, undoable, redoable } = review;
-  document.body.classList.toggle("has-files", state.files.length > 0);
-  document.body.classList.toggle("has-history", undoable.length + redoable.length > 0);
-  $("intake").open ||= !state.files.length;
-  $("undo").ariaDisabled = !undoable.length;
-  $("redo").ariaDisabled = !redoable.length;
-  $("n-shown").value = `${spans.filter((span) => span.status === "masked").length} of ${spans.length} masked`;
-  filters.list(spans.map(({ label }) => ({ label, colour: colours[label] })));
-  if (!isBusy()) {
-    filters.choice = state;
-    $("numbered").checked = state.numbered;
-  }
+  const { undo, redo } = review.view;
+  document.body.classList.remove("opening");
+  document.body.classList.toggle("has-files", openFiles().length > 0);
+  document.body.classList.toggle("has-history", Boolean(undo || redo));
+  $("intake").open ||= !openFiles().length;
+  Object.assign($("undo"), { ariaDisabled: !undo, title: undo ?? "" });
+  Object.assign($("redo"), { ariaDisabled: !redo, title: redo ?? "" });
+  drawOptions();
   drawNames();
+  drawFiles();
   drawSheet();
 };
 
-for (const control of [$("filters"), $("numbered")]) {
-  control.addEventListener("change", () => {
-    const options = { ...filters.choice, numbered: $("numbered").checked };
-    inTurn(() => change("Changed what is masked", () => options));
-  });
-}
+if (isStored) turnTo({});
+else review.onChange();
 
-$("close").addEventListener("click", () => {
-  const { name, texts } = openFile();
-  inTurn(() => change(`Closed ${name}`, ({ files }) => ({ files: files.filter((file) => file.texts !== texts) })));
-});
+const [undo, redo] = ["undo", "redo"].map((kind) => () => take({ kind }));
 $("undo").addEventListener("click", undo);
 $("redo").addEventListener("click", redo);
 
 const SHORT_CUTS = {
   "n": checkNext,
   "m": editSelection,
+  "c": check,
   "/": () => $("phrase").focus(),
   "Control+z": undo,
   "Control+Shift+z": redo,

@@ -1,78 +1,74 @@
-// The side panel: the doubts, the names by status, and the field for one that was missed.
+// The side panel's names and search, and the field for a name that was missed.
 
 import { $, element, fill, offer, plural } from "./dom.js";
 import { editSpan } from "./editor.js";
+import { isInvented, tagOf } from "./marks.js";
 import { say } from "./messages.js";
-import { change, deciding, inTurn, review, standIn } from "./review.js";
-import { spanOf, turnTo } from "./sheet.js";
+import { inTurn, lookOf, refresh, review, take } from "./review.js";
+import { highlight, reveal, visit } from "./sheet.js";
 
 const HEADINGS = { open: "Not masked, but may be names", masked: "Masked", kept: "Kept visible", removed: "Not names" };
-const MAX_ROWS = 300; // under one heading; the search reaches the rest
 
-const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-
-// The span after the one with the focus, going round.
-function nextAmong(spans) {
-  const mark = document.activeElement.closest("#sheet mark");
-  const after = new Set(review.spans.slice(mark ? review.spans.indexOf(spanOf(mark)) + 1 : 0));
-  return spans.find((span) => after.has(span)) ?? spans[0];
-}
-
-function row(mentions) {
-  const fullest = mentions.reduce((best, span) => (span.text.length > best.text.length ? span : best));
-  const masked = fullest.status === "masked";
+function row(name) {
+  const masked = name.status === "masked";
   const made = element(
     "button",
-    { className: mentions.some((span) => span.doubt) ? "doubt" : "" },
-    element("span", { dir: "auto" }, fullest.text),
-    element("b", { className: masked ? review.colours[fullest.label] : "" }, masked ? standIn(fullest).slice(1, -1) : fullest.label),
-    element("small", { ariaLabel: plural(mentions.length, "mention") }, mentions.length),
+    { className: name.doubt ? "doubt" : "" },
+    element("span", { dir: "auto" }, name.text, masked && isInvented(name) ? element("small", {}, ` → ${name.stand_in}`) : ""),
+    element("b", { className: masked ? lookOf(name.label) : "" }, masked ? tagOf(name) : name.label),
+    element("small", { ariaLabel: plural(name.n, "mention") }, name.n),
   );
-  made.addEventListener("click", () => editSpan(fullest));
+  made.addEventListener("click", async () => {
+    const span = await visit(name.place);
+    if (span) editSpan(span);
+  });
   return made;
 }
 
+function hit({ file, place, around: [before, found, after] }) {
+  const { name } = review.view.files.find((one) => one.id === file);
+  const made = element("button", { className: "hit" }, element("small", {}, name), element("div", {}, before, element("b", {}, found), after));
+  made.addEventListener("click", () => highlight(place));
+  return made;
+}
+
+const list = (heading, count, rows) => [element("h2", {}, `${heading} (${count})`), element("div", { role: "group", ariaLabel: heading }, ...rows)];
+
+let listed = null;
+
 export function drawNames() {
-  const nDoubts = review.spans.filter((span) => span.doubt).length;
-  $("doubts").querySelector("h2").textContent = nDoubts ? `${plural(nDoubts, "doubt")} to check` : "No doubts. Read for what was missed.";
-  $("doubts").classList.toggle("notice", nDoubts > 0);
-  $("next").hidden = !nDoubts;
-  offer($("phrase-label"), Object.keys(review.colours));
-
-  const [sought, labels] = [fold($("search").value.trim()), Object.keys(review.colours)];
-  const names = [...Map.groupBy(review.spans, (span) => span.name).values()]
-    .filter((mentions) => !sought || mentions.some((span) => fold(`${span.text} ${span.label}`).includes(sought)))
-    .sort(([a], [b]) => labels.indexOf(a.label) - labels.indexOf(b.label));
+  if (listed === review.view) return;
+  const { names, hits, labels } = (listed = review.view);
+  offer($("phrase-label"), labels.map((one) => one.label));
   const lists = Object.entries(HEADINGS).flatMap(([status, heading]) => {
-    const own = names.filter(([span]) => span.status === status);
-    const more = own.length > MAX_ROWS ? [element("small", {}, `${own.length - MAX_ROWS} more: search for them.`)] : [];
-    const list = element("div", { role: "group", ariaLabel: heading }, ...own.slice(0, MAX_ROWS).map(row), ...more);
-    return own.length ? [element("h2", {}, `${heading} (${own.length})`), list] : [];
+    const own = names.filter((name) => name.status === status);
+    const more = own[0]?.of > own.length ? [element("small", {}, `${(own[0].of - own.length).toLocaleString("en")} more: search for them.`)] : [];
+    return own.length ? list(heading, own[0].of.toLocaleString("en"), [...own.map(row), ...more]) : [];
   });
-  fill($("names"), lists.length ? lists : [element("p", {}, sought ? "No name matches." : "No names were found.")]);
+  if (hits.length) lists.push(...list("In the texts", hits.length < 50 ? hits.length : "the first 50", hits.map(hit)));
+  fill($("names"), lists.length ? lists : [element("p", {}, review.look.sought ? "Nothing matches." : "No names were found.")]);
 }
 
-export function checkNext() {
-  const doubt = nextAmong(review.spans.filter((span) => span.doubt));
-  if (doubt) editSpan(doubt);
-  else say("No doubts are left.");
-}
+let isSearching = false;
+$("search").addEventListener("input", () => {
+  if (isSearching) return; // the search that waits will take what is typed by then
+  isSearching = true;
+  inTurn(() => {
+    isSearching = false;
+    review.look.sought = $("search").value.trim();
+    return refresh();
+  });
+});
 
-$("next").addEventListener("click", checkNext);
-$("search").addEventListener("input", drawNames);
-
-$("add").addEventListener("submit", (event) => {
+$("add").addEventListener("submit", async (event) => {
   event.preventDefault();
   const [phrase, label] = [$("phrase").value.trim(), $("phrase-label").value];
   if (!phrase) return say("Type the word or name to mask.");
-  inTurn(async () => {
-    const identify = (span) => [span.key, span.start, span.end, span.label, span.status].join();
-    const before = new Set(review.spans.map(identify));
-    const after = await change(`Masked “${phrase}” as ${label}`, deciding({ status: "masked", label, phrase }));
-    const added = after.filter((span) => span.status === "masked" && !before.has(identify(span)));
-    if (!added.length) return say(`Nothing new was masked: “${phrase}” is masked already, or is not in these files.`);
-    say(`Masked “${phrase}” as ${label}, in ${plural(added.length, "place")}.`);
-    $("phrase").value = "";
-    turnTo(added[0].key, added[0].start);
-  });
+  $("phrase").value = "";
+  const said = await take({ kind: "mask", label, phrase });
+  if (!said?.startsWith("Masked")) $("phrase").value ||= phrase;
+  else if (document.activeElement.closest("#add") && !$("phrase").value) {
+    const marks = [...document.querySelectorAll("article mark.masked")];
+    reveal(marks.find((mark) => mark.textContent.toLowerCase() === phrase.toLowerCase())?.dataset ?? {});
+  }
 });

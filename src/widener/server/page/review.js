@@ -1,42 +1,42 @@
-// The review's state and its history. A change stands only once the server has worked it out,
-// so what is shown is what would be downloaded.
+// What the page shows of the case, and the queue of what it has yet to ask. The case is on the
+// server, so what is shown is what would be written.
 
 import { complain, say } from "./messages.js";
-import { ask } from "./server.js";
+import { ask, send } from "./server.js";
 
 export const review = {
-  state: { files: [], decisions: [], unticked: [], least: 0, numbered: true }, // see review/state.py
-  spans: [], // of all texts, in order, each with its text's `key` and its `file`
-  colours: {}, // a class for each label
-  nextKey: 0,
-  undoable: [],
-  redoable: [],
+  view: { files: [], labels: [], names: [], hits: [], sheet: null, style: "numbers", policy: "anonymous", least: 0 }, // see review/views.py
+  look: { file: null, part: 0, sought: "" },
+  nSteps: 0, // that this tab has taken
   onChange() {},
 };
 
-let outcome = []; // the spans as the server last gave them
-const unsettled = new Set(); // decisions that are shown, and on their way to the server
-let batch = null; // the steps of the last task in the queue, while more may join it
+let ahead = []; // decisions that are shown before the view has them
 let queue = Promise.resolve();
 let nWaiting = 0;
+let nUnsent = 0;
 
 export const isBusy = () => nWaiting > 0;
-export const standIn = (span) => (review.state.numbered && span.stand_in) || `[${span.label}]`;
+export const hasUnsent = () => nUnsent > 0;
+export const lookOf = (label) => review.view.labels.find((one) => one.label === label)?.look ?? "";
+export const openFiles = () => review.view.files.filter((file) => !file.closed);
+export const openFile = () => review.view.files.find((file) => file.id === review.view.sheet?.id);
+export const placeOf = ({ key, start, end }) => [key, start, end];
 
-function show() {
-  const ruled = new Map([...unsettled].flatMap((decision) => decision.places.map((place) => [place.join(), decision])));
-  review.spans = outcome.map((span) => {
-    const { status, label = span.label } = ruled.get([span.key, span.start, span.end].join()) ?? {};
-    return status ? { ...span, status, label, doubt: null, stand_in: null, name: `${status} ${span.name}` } : span;
-  });
-  review.onChange();
+export function spansOf({ key, spans }) {
+  return spans.map((span) =>
+    ahead.reduce((shown, { about, step }) => {
+      const isAlike = about.name === shown.name && (about.doubt ? shown.doubt : about.status === shown.status && about.label === shown.label);
+      const isReached = (about.key === key && about.start === shown.start) || (step.everywhere && isAlike);
+      return isReached ? { ...shown, status: step.status, label: step.label, doubt: null, stand_in: "" } : shown;
+    }, { ...span, key }),
+  );
 }
 
-// Runs tasks one at a time, and reports their failures.
+// Runs tasks one at a time, and reports their failures. Resolves to the task's result.
 export function inTurn(task) {
-  batch = null;
   document.body.ariaBusy = ++nWaiting > 0;
-  queue = queue
+  return (queue = queue
     .then(task)
     .catch((error) => {
       say("");
@@ -44,67 +44,50 @@ export function inTurn(task) {
     })
     .finally(() => {
       document.body.ariaBusy = --nWaiting > 0;
-      show();
-    });
+      review.onChange();
+    }));
 }
 
-// The state as the server takes it, with the data of the given files only.
-export function request(state, withData = []) {
-  return { ...state, files: state.files.map((file) => (withData.includes(file) ? file : { ...file, data: "" })) };
+// To be called in turn. With a `place`, it opens the part of the file that holds it.
+export async function refresh(look = {}) {
+  const known = ahead.filter(({ isTaken }) => isTaken);
+  review.view = await ask("view", { ...review.look, ...look });
+  const { sheet } = review.view;
+  Object.assign(review.look, { file: sheet?.id ?? null, part: sheet?.part ?? 0 });
+  ahead = ahead.filter((one) => !known.includes(one));
 }
 
-async function enter(state) {
-  const { spans, colours } = await ask("outcome", request(state));
-  outcome = state.files.flatMap((file) => file.texts.flatMap(({ key }) => spans[key].map((span) => ({ ...span, key, file }))));
-  Object.assign(review, { state, colours });
+export const turnTo = (look) => inTurn(() => refresh({ part: 0, ...look }));
+
+// To be called in turn.
+export async function takeNow(step, look) {
+  const said = await send("step", { step });
+  review.nSteps++;
+  await refresh(look);
+  say(`${said}.`);
+  return said;
 }
 
-// Each step has `what`, its name in the history, and `changes`, a function of the state.
-async function take(steps) {
-  let { state } = review;
-  const passed = steps.map(({ what, changes }) => {
-    const before = state;
-    state = { ...state, ...changes(state) };
-    return { what, state: before };
+// A decision `about` a span shows at once, as the server may be busy or down.
+export function take(step, { about, look } = {}) {
+  const shown = about && { about, step };
+  if (shown) ahead.push(shown);
+  nUnsent++;
+  say("Saving…");
+  const taken = inTurn(async () => {
+    try {
+      const said = await send("step", { step }).finally(() => nUnsent--);
+      review.nSteps++;
+      if (shown) shown.isTaken = true;
+      if (!nUnsent || look) await refresh(look);
+      say(`${said}.`);
+      return said;
+    } catch (error) {
+      ahead = ahead.filter((one) => one !== shown);
+      await refresh();
+      throw error;
+    }
   });
-  await enter(state);
-  review.undoable.push(...passed);
-  review.redoable.length = 0;
+  if (shown) review.onChange();
+  return taken;
 }
-
-export const deciding = (decision) => (state) => ({ decisions: [...state.decisions, decision] });
-
-// To be called in turn. Resolves to the new spans.
-export async function change(what, changes) {
-  await take([{ what, changes }]);
-  say(`${what}.`);
-  return outcome;
-}
-
-// A decision about spans shows at once: the server takes seconds to renumber a long case.
-export function decide(what, decision) {
-  if (!batch) {
-    const steps = [];
-    inTurn(() => {
-      if (batch === steps) batch = null;
-      return take(steps).finally(() => steps.forEach((step) => unsettled.delete(step.decision)));
-    });
-    batch = steps;
-  }
-  batch.push({ what, decision, changes: deciding(decision) });
-  unsettled.add(decision);
-  say(`${what}.`);
-  show();
-}
-
-async function travel(from, to, verb) {
-  if (!from.length) return;
-  const [{ what, state }, left] = [from.at(-1), review.state];
-  await enter(state);
-  from.pop();
-  to.push({ what, state: left });
-  say(`${verb}: ${what}.`);
-}
-
-export const undo = () => inTurn(() => travel(review.undoable, review.redoable, "Undone"));
-export const redo = () => inTurn(() => travel(review.redoable, review.undoable, "Redone"));

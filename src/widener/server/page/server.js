@@ -1,12 +1,19 @@
-// Requests to the server: the key, a full queue, and files as base64.
+// Requests to the server. One that gets no answer waits, and is sent again.
 
 import { $ } from "./dom.js";
 import { say } from "./messages.js";
 
 const MAX_BYTES = Number(document.body.dataset.maxBytes);
 export const MAX_FILE_BYTES = (MAX_BYTES * 3) / 4; // base64 is a third longer
+export const isStored = document.body.classList.contains("stored");
+
+let desk = null; // the promise of this tab's case on the server
+let opened = null;
+let authorization = "";
+const journal = []; // each change to a temporary case, to make that again if the server loses it
 
 export const megabytes = (n) => `${Number((n / 1e6).toPrecision(3))} MB`;
+const pause = () => new Promise((resolve) => setTimeout(resolve, 1000));
 
 export function base64(blob) {
   return new Promise((resolve, reject) => {
@@ -17,26 +24,61 @@ export function base64(blob) {
   });
 }
 
-export async function ask(route, value) {
-  const body = new Blob([JSON.stringify(value)]);
-  if (body.size > MAX_BYTES) throw new Error(`That is over ${megabytes(MAX_BYTES)} to send at once. Take fewer files at a time.`);
+export async function ask(route, value = {}) {
   for (;;) {
-    const { status, answer } = await post(route, body);
-    if (status === 200) return answer;
+    const own = (desk ??= open());
+    const id = await own.catch((error) => {
+      desk = null;
+      throw error;
+    });
+    const { isGone, answer } = await post(route, { ...value, desk: id });
+    if (!isGone) return answer;
+    if (desk === own) desk = null;
+  }
+}
+
+// A change has an id, so that it is made once even if it is sent twice.
+export async function send(route, value) {
+  const change = { ...value, id: crypto.getRandomValues(new Uint32Array(4)).join() };
+  const answer = await ask(route, change);
+  if (!isStored) journal.push([route, change]);
+  return answer;
+}
+
+async function open() {
+  const { answer } = await post("open", {});
+  if (answer.name) document.title = `${($("case").textContent = answer.name)} · widener`;
+  for (const [route, change] of journal) {
+    if ((await post(route, { ...change, desk: answer.desk })).isGone) return open();
+  }
+  return (opened = answer.desk);
+}
+
+async function post(route, value) {
+  const body = new Blob([JSON.stringify(value)]);
+  if (body.size > MAX_BYTES) throw new Error(`That is over ${megabytes(MAX_BYTES)} to send at once.`);
+  for (;;) {
+    const { status, answer } = await attempt(route, body);
+    $("offline").hidden = Boolean(status);
+    if (status === 200 || status === 410) return { isGone: status === 410, answer };
+    if (status === 401 && isStored) throw new Error("This address lacks the case's token. Open the one that `widener review` printed.");
     if (status === 401) await newKey();
-    else if (status === 503) await new Promise((resolve) => setTimeout(resolve, 1000));
+    else if (!status || status === 503) await pause();
     else throw new Error(answer.detail);
   }
 }
 
-async function post(route, body) {
+async function attempt(route, body) {
   // Only Basic authentication can carry letters beyond ASCII.
-  const headers = { Authorization: `Basic ${await base64(new Blob([`:${$("key").value}`]))}` };
+  authorization = `Basic ${await base64(new Blob([`:${isStored ? location.hash.slice(1) : $("key").value}`]))}`;
   try {
-    const response = await fetch(`review/${route}`, { method: "POST", headers, body });
-    return { status: response.status, answer: await response.json() };
+    const response = await fetch(`review/${route}`, { method: "POST", headers: { authorization }, body });
+    const text = await response.text();
+    if (response.headers.get("content-type") === "application/json") return { status: response.status, answer: JSON.parse(text) };
+    // A proxy says 502 or 504 while the server is down.
+    return response.status > 501 ? {} : { status: 500, answer: { detail: `The request was refused with status ${response.status}.` } };
   } catch {
-    throw new Error("The server did not answer. Your work is still here: try again once it runs.");
+    return {};
   }
 }
 
@@ -52,3 +94,8 @@ async function newKey() {
 }
 
 $("unlock").addEventListener("submit", (event) => event.preventDefault());
+addEventListener("hashchange", () => isStored && location.reload());
+
+addEventListener("pagehide", () => {
+  if (opened) fetch("review/close", { method: "POST", headers: { authorization }, body: JSON.stringify({ desk: opened }), keepalive: true });
+});

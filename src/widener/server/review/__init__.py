@@ -1,1 +1,1 @@
-"""The review: the browser holds the files and the decisions, and sends them with each request."""
+"""The review page's side of the server. All its state is in a case."""

@@ -1,81 +1,93 @@
-"""What a review ends in: the masked files, and the corrections as records."""
+"""What a review ends in: the masked files and their log, made by the code that `redact` runs."""
 
 import io
+import re
 import zipfile
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
-from itertools import count
-from pathlib import PurePosixPath
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
-from widener.case.strings import Strings
+from widener.case.output import Mirror
+from widener.case.store import File
+from widener.case.strings import Tally
 from widener.case.write import Copy, masked_bytes, name_of, pour
-from widener.document import Document, Entity
+from widener.documents.edits import Omission
 from widener.errors import InputError
-from widener.formats.kinds import kind_of
-from widener.formats.records.jsonl import write_jsonl
-from widener.redaction.masks import Mask
-from widener.redaction.policy import Policy
-from widener.rules import Rules
-from widener.server.review.state import Review
+from widener.reports.log import write_log
+from widener.reports.summary import omissions
+from widener.server.review.desk import Desk
+
+Tick = Callable[[], None]
 
 
-@dataclass(frozen=True)
-class Download:
+class Download(NamedTuple):
     name: str
     data: bytes
     notes: list[str]  # what could not be read, and files that could not be masked
 
 
-def corrections(review: Review) -> Download:
-    records, texts = io.StringIO(), (text for text in review.texts if not text.hint)
-    with review.case() as case:
-        write_jsonl((_corrected(text.document(), case.marks(text.key)) for text in texts), records)
-    return Download("corrections.jsonl", records.getvalue().encode(), [])
+def masked_file(desk: Desk, id: int, tick: Tick) -> Download:
+    for file in desk.case.files(id):
+        name = "".join(name_of(file, desk.strings, copy := Copy()))
+        data = _bytes(desk, file, name, copy, tick)
+        return Download(name, data, list(dict.fromkeys(map(str, copy.omissions))))
+    raise InputError("That file could not be read, so it has no masked copy.")
 
 
-def _corrected(document: Document, marks: list[Mask]) -> Document:
-    """A kept name stays an entity, so that training learns it as one."""
-    names = (one for one in marks if one.status in ("masked", "kept"))
-    entities = tuple(
-        Entity(*one[:4], found_by=None if one.found_by == "column" else one.found_by)
-        for one in names  # what a column gave is worked out anew in each run
-    )
-    kept = [[one.start, one.end] for one in marks if one.status == "kept"]
-    meta = {**document.meta, "reviewed": True, "kept": kept}
-    return replace(document, entities=entities, meta=meta)
+def masked_files(desk: Desk, tick: Tick) -> Download:
+    """One file as it is, or several as a zip."""
+    zipped, n_copies, last = io.BytesIO(), 0, ("", b"")
+    with zipfile.ZipFile(zipped, "w") as archive:
+        taken: set[str] = set()
+        for last in _copies(desk, tick):
+            archive.writestr(
+                zipfile.ZipInfo(_harmless(last[0], taken)), last[1], zipfile.ZIP_DEFLATED
+            )
+            n_copies += 1
+    notes = list(dict.fromkeys(str(one) for _, one in omissions(desk.case)))
+    desk.case.discard()  # what the case knows of its copies is about the output folder
+    if not n_copies:
+        raise InputError(" ".join(notes) or "There is no file to mask.")
+    if n_copies == 1:
+        return Download(last[0].rpartition("/")[2], last[1], notes)
+    return Download("masked.zip", zipped.getvalue(), notes)
 
 
-def masked_files(review: Review, rules: Rules, checkpoint: Callable[[float], None]) -> Download:
-    """The files that came with their data: one as it is, or several as a zip."""
-    copies: list[tuple[str, bytes]] = []
-    notes: list[str] = []
-    with review.case(review.numbered) as case:
-        strings = Strings(case, Policy(), rules)
-        for file in (file for file in case.files() if file.data):
-            checkpoint(0)
-            try:
-                file, copy = file._replace(kind=kind_of(file.open()).name), Copy()
-                name = "".join(name_of(file, strings, copy))
-                with masked_bytes(case, file, strings, copy) as data:
-                    pour(data, out := io.BytesIO(), name)
-                copies.append((name, out.getvalue()))
-                notes += dict.fromkeys(map(str, copy.omissions))
-            except InputError as error:
-                notes.append(f"Left out: {error}")
-    if not copies:
-        raise InputError(" ".join(notes) or "No file came with its data.")
-    if len(copies) == 1:
-        return Download(*copies[0], notes)
-    return Download("masked.zip", _zipped(copies), notes)
+def log(desk: Desk, tick: Tick) -> Download:
+    for _ in _copies(desk, tick):
+        pass  # only writing a file tells what its copy lacks
+    with TemporaryDirectory() as folder:
+        write_log(desk.case, desk.strings, desk.policy, path := Path(folder, "log.csv"))
+        desk.case.discard()
+        return Download(path.name, path.read_bytes(), [])
 
 
-def _zipped(copies: Iterable[tuple[str, bytes]]) -> bytes:
-    data, taken = io.BytesIO(), set()
-    with zipfile.ZipFile(data, "w") as archive:
-        for wanted, content in copies:
-            path = PurePosixPath(wanted)
-            names = (path.name if n == 1 else f"{path.stem} ({n}){path.suffix}" for n in count(1))
-            name = next(name for name in names if name.casefold() not in taken)
-            taken.add(name.casefold())
-            archive.writestr(name, content, zipfile.ZIP_DEFLATED)
-    return data.getvalue()
+def _copies(desk: Desk, tick: Tick) -> Iterator[tuple[str, bytes]]:
+    """Each under its path in an output folder. The case notes what became of each."""
+    mirror = Mirror(desk.corpus, desk.strings, ())
+    for file in desk.case.files():
+        name = mirror.place(file)
+        copy = Copy(strings=mirror.masks.pop(file.id, Tally()))
+        try:
+            yield name, _bytes(desk, file, name, copy, tick)
+            copy.note(desk.case, file, name)
+        except InputError as error:
+            Copy([Omission.of("file", file.name, error)]).note(desk.case, file, None)
+
+
+def _bytes(desk: Desk, file: File, name: str, copy: Copy, tick: Tick) -> bytes:
+    with masked_bytes(desk.case, file, desk.strings, copy, tick) as data:
+        pour(data, out := io.BytesIO(), name)
+    return out.getvalue()
+
+
+def _harmless(path: str, taken: set[str]) -> str:
+    """No system may read it as leading out of the folder that the zip is unpacked in."""
+    parts = (re.sub(r"[\\:\0-\x1f]", "_", part) for part in path.split("/"))
+    path = "/".join(part if part.strip(". ") else "_" for part in parts)
+    while path.casefold() in taken:
+        folder, slash, name = path.rpartition("/")
+        path = f"{folder}{slash}_{name}"
+    taken.add(path.casefold())
+    return path

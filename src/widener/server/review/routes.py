@@ -4,42 +4,68 @@ from base64 import b64encode
 from collections.abc import Callable
 from importlib.resources import files
 from pathlib import PurePath
-from typing import Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, HTTPException, Response
+from pydantic import BaseModel, StringConstraints
 
-from widener.case import store
-from widener.case.find import Finder, find
-from widener.case.read import read_file
-from widener.errors import InputError, collecting_warnings
-from widener.names.phrases import squeeze
-from widener.redaction.masks import Mask, is_person
-from widener.reports.highlight import Palette
-from widener.reports.page import FILTERS, asset
-from widener.rules import PATTERN_LABELS, Rules
+from widener.reports.page import asset
 from widener.server.guard import Guard
-from widener.server.review import downloads
-from widener.server.review.state import Review, Text, Upload
+from widener.server.review import corrections, downloads, views
+from widener.server.review.desk import Desk
+from widener.server.review.desks import Desks, at
+from widener.server.review.steps import AnyStep, Spot, Upload
+from widener.server.review.views import Id
 from widener.server.work import Checkpoint, reply, work_router
-from widener.tagger import Tagger
 
 _ROOM_FOR_FILES = 10  # times --max-bytes: a file is mostly fonts and pictures
-_SHARED = ("page.css", "notes.js", "filters.js")  # with the reports
+_SHARED = ("page.css", "notes.js")  # with the reports
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
-    "connect-src 'self'; img-src data:; form-action 'none'; base-uri 'none'",
+    "connect-src 'self'; img-src data:; form-action 'none'; base-uri 'none'; "
+    "frame-ancestors 'none'",
     "Cache-Control": "no-cache",
 }
 
 
-def page_routes(guard: Guard) -> APIRouter:
+class Request(BaseModel):
+    desk: str = ""
+
+
+class Change(Request):
+    """The page sends one again if no answer came, so it has an `id` to be known by."""
+
+    id: Annotated[str, StringConstraints(min_length=1, max_length=100)]
+
+
+class Taking(Change):
+    step: AnyStep
+
+
+class Uploading(Change, Upload):
+    pass
+
+
+class Looking(Request):
+    file: Id | None = None
+    part: Id = 0
+    place: Spot | None = None
+    sought: Annotated[str, StringConstraints(max_length=1000)] = ""
+
+
+class Downloading(Request):
+    what: Literal["masked", "corrections", "log"]
+    file: Id | None = None
+
+
+def page_routes(guard: Guard, desks: Desks) -> APIRouter:
     router = APIRouter()
     own = files("widener.server").joinpath("page").iterdir()
     assets = {file.name: file.read_text("utf-8") for file in own}
     assets |= {name: asset(name) for name in _SHARED}
     home = assets.pop("index.html").format(
-        filters=FILTERS, max_bytes=guard.max_bytes * _ROOM_FOR_FILES
+        max_bytes=guard.max_bytes * _ROOM_FOR_FILES, kind="stored" if desks.name else "temporary"
     )
 
     @router.get("/")
@@ -56,61 +82,74 @@ def page_routes(guard: Guard) -> APIRouter:
     return router
 
 
-def routes(masking: Callable[[], Tagger], guard: Guard) -> APIRouter:
+def routes(guard: Guard, desks: Desks) -> APIRouter:
     router = work_router(guard, guard.max_bytes * _ROOM_FOR_FILES)
 
-    def loose_rules() -> Rules:  # for links and titles
-        return Rules(True, masking().rules.terms, masking().rules.expressions)
+    def once(change: Change, work: Callable[[Desk], Any]) -> Response:
+        with at(desks, change.desk) as desk:
+            id, answer = desk.case.get("last request", ("", None))
+            if id != change.id:
+                answer = work(desk)
+                desk.case.set("last request", (change.id, answer))
+                desk.unsettle()
+            return reply(answer)
 
-    @router.post("/review/read")
-    def read(file: Upload, checkpoint: Checkpoint) -> Response:
-        with collecting_warnings() as notes, store.opened() as case:
-            read_file(case, file.entered(case))
-            if file.pasted:  # its name is the page's own
-                case.run("DELETE FROM passages WHERE role = 'name'")
-            if case.one("SELECT total(length(text)) FROM passages") > guard.max_bytes:
-                raise InputError(
-                    f"{file.name}: over {guard.max_bytes:,} characters is too much to review here. "
-                    "Use `widener redact`, or raise --max-bytes."
+    @router.post("/review/open")
+    def open(_: Request) -> Response:
+        return reply({"desk": desks.open(), "name": desks.name})
+
+    @router.post("/review/close")
+    def close(request: Request) -> Response:
+        desks.close(request.desk)
+        return reply({})
+
+    @router.post("/review/upload")
+    def upload(file: Uploading, checkpoint: Checkpoint) -> Response:
+        return once(file, lambda desk: file.stored(desk, guard.max_bytes, lambda *_: checkpoint(0)))
+
+    @router.post("/review/step")
+    def step(taking: Taking) -> Response:
+        return once(taking, taking.step.take)
+
+    @router.post("/review/view")
+    def view(look: Looking) -> Response:
+        with at(desks, look.desk) as desk:
+            sheet = views.sheet(desk, look.file, look.part, look.place and look.place[0])
+            names, hits = views.names(desk, look.sought), views.hits(desk.case, look.sought)
+            return reply(views.overview(desk) | {"sheet": sheet, "names": names, "hits": hits})
+
+    @router.post("/review/names")
+    def names(look: Looking) -> Response:
+        with at(desks, look.desk) as desk:
+            return reply(views.names(desk, look.sought))
+
+    @router.post("/review/doubt")
+    def doubt(look: Looking) -> Response:
+        with at(desks, look.desk) as desk:
+            return reply(views.next_doubt(desk.case, look.file, look.place))
+
+    @router.post("/review/reach")
+    def reach(look: Looking) -> Response:
+        with at(desks, look.desk) as desk:
+            own = views.reach_of(desk.case, look.place or (0, 0, 0))
+            return reply(own._asdict() | {"places": len(own.places)})
+
+    @router.post("/review/download")
+    def download(wanted: Downloading, checkpoint: Checkpoint) -> Response:
+        def tick() -> None:
+            checkpoint(0)
+
+        with at(desks, wanted.desk) as desk:
+            if wanted.what == "corrections":
+                made = downloads.Download(
+                    "corrections.jsonl", corrections.as_records(desk.case), []
                 )
-            find(case, Finder(masking()), lambda *_: checkpoint(0))
-            records = [Text.of(passage, case.finds(passage.id)) for passage in case.passages()]
-        return reply({"records": records, "notes": list(map(str, notes))})
-
-    @router.post("/review/outcome")
-    def show_outcome(review: Review) -> Response:
-        spans, palette = {}, Palette()
-        with review.case() as case:
-            for text in review.texts:
-                page = text.document().page
-                spans[text.key] = [_span(one, page(one.start)) for one in case.marks(text.key)]
-        labels = sorted([*masking().labels, *PATTERN_LABELS], key=lambda one: not is_person(one))
-        used = sorted({one["label"] for own in spans.values() for one in own})
-        colours = {label: f"c{palette[label]}" for label in (*labels, *used)}
-        return reply({"spans": spans, "colours": colours})
-
-    @router.post("/review/masked")
-    def masked(review: Review, checkpoint: Checkpoint) -> Response:
-        with collecting_warnings():  # they were shown when the files were first read
-            return _sent(downloads.masked_files(review, loose_rules(), checkpoint))
-
-    @router.post("/review/corrections")
-    def corrections(review: Review) -> Response:
-        return _sent(downloads.corrections(review))
+            elif wanted.what == "log":
+                made = downloads.log(desk, tick)
+            elif wanted.file is None:
+                made = downloads.masked_files(desk, tick)
+            else:
+                made = downloads.masked_file(desk, wanted.file, tick)
+        return reply(made._asdict() | {"data": b64encode(made.data).decode()})
 
     return router
-
-
-def _span(mark: Mask, page: int | None) -> dict[str, Any]:
-    shown = ("start", "end", "label", "text", "score", "found_by", "doubt", "status")
-    identity = mark.name if mark.name >= 0 else squeeze(mark.text)
-    return {name: getattr(mark, name) for name in shown} | {
-        "name": mark.stand_in or f"{mark.status} {identity}",
-        "stand_in": mark.stand_in or None,
-        "page": page,
-    }
-
-
-def _sent(download: downloads.Download) -> Response:
-    data = b64encode(download.data).decode()
-    return reply({"name": download.name, "data": data, "notes": download.notes})

@@ -1,0 +1,86 @@
+"""A review as records, which `train` learns from, and the way back from those to decisions."""
+
+import io
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from widener.case.decide import Decision, Marked, Place
+from widener.case.history import run_of
+from widener.case.store import Case
+from widener.case.write import IS_CONTENT
+from widener.document import Document, Entity
+from widener.documents.passages import is_reviewed
+from widener.formats.records.jsonl import write_jsonl
+from widener.redaction.masks import Mask
+
+
+def as_records(case: Case) -> bytes:
+    records, passages = io.StringIO(), case.passages(IS_CONTENT)
+    write_jsonl((_corrected(one.document, case.marks(one.id)) for one in passages), records)
+    return records.getvalue().encode()
+
+
+def resumed(case: Case, added: Collection[int]) -> tuple[set[int], Decision] | None:
+    """Saved corrections go to the files that they were made on, if either has just been added.
+
+    Gives the files of corrections that are used up, and the decision that they come to.
+    """
+    reviewed = "SELECT DISTINCT file FROM run WHERE json_type(extra, '$.meta.reviewed') = 'true'"
+    files = {id for (id,) in case.run(reviewed)}
+    saved: dict[str, deque[tuple[int, Document]]] = defaultdict(deque)
+    for file in sorted(files):
+        for one in case.passages(f"file = ? AND {IS_CONTENT}", file):
+            if is_reviewed(one.document):
+                saved[one.text].append((file, one.document))
+    unused = {text: {file for file, _ in own} for text, own in saved.items()}
+    places: list[Place] = []
+    marks: list[Marked] = []
+    for file in run_of(case) if saved else ():
+        texts = list(case.passages(f"file = ? AND {IS_CONTENT}", file))
+        if file in files or not all(one.text in saved for one in texts):
+            continue
+        for passage in texts:
+            assert passage.id is not None
+            same = saved[passage.text]  # equal cells take their corrections in order
+            origin, record = same.popleft() if len(same) > 1 else same[0]
+            if file in added or origin in added:
+                unused.pop(passage.text, None)
+                doubts = _spans(record, "doubts")
+                own = list(_marked(passage.id, record, doubts))
+                known = doubts | {one[1:3] for one in own}
+                marks += own
+                places += [
+                    (passage.id, *m[:2]) for m in case.marks(passage.id) if m[:2] not in known
+                ]
+    if len(unused) == len(saved):
+        return None
+    return files.difference(*unused.values()), Decision("removed", places=places, marks=marks)
+
+
+def _marked(id: int, record: Document, doubts: set[tuple[int, int]]) -> Iterator[Marked]:
+    kept = _spans(record, "kept")
+    for one in record.spans:
+        if (span := (one.start, one.end)) not in doubts:
+            yield id, *span, one.label, "kept" if span in kept else "masked"
+
+
+def _spans(record: Document, field: str) -> set[tuple[int, int]]:
+    listed = record.meta.get(field)
+    pairs = (one for one in listed if isinstance(one, list)) if isinstance(listed, list) else ()
+    return {(one[0], one[1]) for one in pairs if list(map(type, one)) == [int, int]}
+
+
+def _corrected(document: Document, marks: list[Mask]) -> Document:
+    """A kept name stays an entity, so that training learns it as one."""
+    entities = tuple(
+        Entity(*one[:4], found_by=None if one.found_by == "column" else one.found_by)
+        for one in marks  # what a column gave is worked out anew in each run
+        if one.status in ("masked", "kept")
+    )
+    kept = [[one.start, one.end] for one in marks if one.status == "kept"]
+    doubts = [[one.start, one.end] for one in marks if one.doubt]
+    meta = {**document.meta, "reviewed": True, "kept": kept} | (
+        {"doubts": doubts} if doubts else {}
+    )
+    return replace(document, entities=entities, meta=meta)

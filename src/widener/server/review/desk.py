@@ -1,0 +1,123 @@
+"""A case that is open for review: it is kept settled, and takes one request at a time."""
+
+import sqlite3
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from itertools import chain, islice
+from pathlib import Path
+
+from widener.case import history
+from widener.case.asked import Asked
+from widener.case.asking import Batch, tag_here
+from widener.case.find import Finder, find
+from widener.case.read import inputs, read
+from widener.case.settle import review_key, settle
+from widener.case.store import Case, Progress, explained, quiet
+from widener.case.strings import Strings
+from widener.errors import InputError, collecting_warnings, warn
+from widener.pipeline import check_style, corpus_of, for_masking, needs_model
+from widener.redaction.policy import Policy
+from widener.tagger import Tagger, TagOptions
+
+Load = Callable[[TagOptions], Tagger]
+UPLOAD = "upload "  # and a number: the key of a file that came through the page
+
+
+class Desk:
+    def __init__(self, case: Case, asked: Asked, load: Load, progress: Progress = quiet) -> None:
+        """Reads and searches what is new. `load` is called only if there is something to tag."""
+        self.case, self._load, self.lock = case, load, threading.Lock()
+        self.asked = asked = _joined(case, asked)
+        self.corpus = corpus_of(asked.inputs, asked.reading, case.path)
+        self._searched: list[int] | None = None
+        self._is_settled = False
+        check_style(asked.style)
+        _drop_unused_uploads(case)
+        if self.corpus.files:
+            read(case, self.corpus, inputs(self.corpus), "whole", asked.retag, progress)
+        else:
+            case.set("listed", [])
+        asked.store(case)
+        case.set("reviewed", True)
+        self.settle(progress)
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """What is done in it is saved, unless it fails."""
+        with self.lock, collecting_warnings():  # they may quote the text, so no log gets them
+            try:
+                self.settle()
+                yield
+                self.case.save()
+            except BaseException as error:
+                self.unsettle()
+                self.case.discard()
+                if isinstance(error, sqlite3.DatabaseError):
+                    raise InputError(str(explained(error, self.case.path))) from None
+                raise
+
+    def unsettle(self) -> None:
+        self._is_settled = False
+        vars(self).pop("strings", None)
+
+    def settle(self, progress: Progress = quiet) -> None:
+        if self._is_settled:
+            return
+        self.choices = history.choices(self.case)
+        shown = self.asked.with_choices(self.choices)
+        self.policy: Policy = shown.whole_policy
+        self.style: history.Style = shown.style or "numbers"
+        history.arrange(self.case)
+        if (run := history.run_of(self.case)) != self._searched:
+            self.find(progress)
+            self._searched = run
+        settle(self.case, self.policy, self.style, review_key(self.case, self.style), progress)
+        self.case.save()
+        self._is_settled = True
+
+    def find(self, progress: Progress) -> None:
+        model = for_masking(self.asked.tagger) if needs_model(self.case) else None
+        find(self.case, Finder(model, self.asked.rules, self.asked.threshold, self._tag), progress)
+
+    @cached_property
+    def strings(self) -> Strings:
+        return Strings(self.case, self.policy, self.asked.rules)
+
+    def _tag(
+        self,
+        batches: Iterator[Batch],
+        options: TagOptions,
+        progress: Callable[[float], None],
+        *,
+        threshold: float | None,
+    ) -> Iterable[Batch]:
+        first = list(islice(batches, 1))
+        tagger = self._load(options) if first else options
+        return tag_here(chain(first, batches), tagger, progress, threshold=threshold)
+
+
+def _joined(case: Case, asked: Asked) -> Asked:
+    """With what the case was asked before. New inputs are added to the earlier ones."""
+    earlier = Asked.stored(case)
+    given = {Path(one).resolve(): one for one in (*earlier.inputs, *asked.inputs)}
+    for path, name in list(given.items()):
+        if name not in asked.inputs and not path.exists():
+            warn(f"{name} is gone, so it is left out. If it has moved, move it back.")
+            del given[path]
+    if asked.policy and history.choices(case).base:
+        history.add_step(case, "Took the policy that the command gave", {"base": None})
+    asked = asked.over(earlier)
+    return replace(asked, inputs=list(given.values()), style=asked.style or "numbers")
+
+
+def _drop_unused_uploads(case: Case) -> None:
+    """Those that were refused, or whose step was undone for good."""
+    used = "SELECT own.key + 0 FROM steps, json_each(change, '$.files') own"
+    unused = f"SELECT id FROM files WHERE key LIKE '{UPLOAD}%' AND id NOT IN ({used})"
+    for (id,) in case.run(unused).fetchall():
+        for table in ("passages", "columns", "copies", "uploads"):
+            case.run(f"DELETE FROM {table} WHERE file = ?", id)
+        case.run("DELETE FROM files WHERE id = ?", id)
