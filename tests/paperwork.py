@@ -1,6 +1,7 @@
 """Small PDF, Word and Excel files and e-mails, built as the programs that people use build them."""
 
 import io
+import struct
 import zipfile
 from email.message import EmailMessage
 
@@ -184,3 +185,66 @@ def mail(body, html=None, attachments=(), **headers):
 
 def mbox(*messages):
     return b"".join(b"From odo@quorix.example Mon Mar  4 09:00:00 2024\n%b\n" % m for m in messages)
+
+
+def outlook(texts, recipients=(), attachments=()):
+    """A .msg file. `texts` are by their properties' numbers, and so is an attached message."""
+
+    def storage(header, properties):
+        streams, table = {}, bytes(header)
+        for number, value in properties.items():
+            kind = {str: 0x1F, bytes: 0x102, int: 3}[type(value)]
+            if kind != 3:
+                data = value.encode("utf-16-le") if kind == 0x1F else value
+                streams[f"__substg1.0_{number:04X}{kind:04X}"], value = data, len(data)
+            table += struct.pack("<HHIQ", kind, number, 6, value)
+        return streams | {"__properties_version1.0": table}
+
+    root = storage(32, texts)
+    for i, (name, address) in enumerate(dict(recipients).items()):
+        own = {0x3001: name, 0x39FE: address, 0x0C15: i + 1}
+        root[f"__recip_version1.0_#{i:08X}"] = storage(8, own)
+    for i, (name, data) in enumerate(dict(attachments).items()):
+        is_file = isinstance(data, bytes)
+        own = storage(8, {0x3707: name} | ({0x3701: data} if is_file else {}))
+        inner = {} if is_file else {"__substg1.0_3701000D": storage(24, data)}
+        root[f"__attach_version1.0_#{i:08X}"] = own | inner
+    return _compound_file(root)
+
+
+def _compound_file(root):
+    """With sectors of 4,096 bytes, and each stream in the mini stream if it is shorter."""
+    none, end = 0xFFFFFFFF, 0xFFFFFFFE
+    large, small, entries = ([], bytearray(), 4096), ([], bytearray(), 64), []
+
+    def store(place, data):
+        table, held, size = place
+        first, n = len(table), -(-len(data) // size)
+        table += [*range(first + 1, first + n), end][:n]
+        held += data.ljust(n * size, b"\0")
+        return first if n else end
+
+    def add(name, item, sibling):
+        child = none
+        for inner in item.items() if isinstance(item, dict) else ():
+            child = add(*inner, child)
+        data = b"" if isinstance(item, dict) else item
+        start = store(small if len(data) < 4096 else large, data)
+        entries.append([name, 1 if isinstance(item, dict) else 2, sibling, child, start, len(data)])
+        return len(entries)  # the root comes first
+
+    add("Root Entry", root, none)
+    top = [*entries[-1][:1], 5, none, entries[-1][3], store(large, small[1]), len(small[1])]
+    listing = b"".join(
+        struct.pack("<64sHBB3I36xIQ", n.encode("utf-16-le"), 2 * len(n) + 2, k, 1, none, *rest)
+        for n, k, *rest in [top, *entries[:-1]]
+    )
+    directory = store(large, listing)
+    mini = store(large, struct.pack("<1024I", *small[0], *[none] * (1024 - len(small[0]))))
+    at = len(large[0])
+    table = struct.pack("<1024I", *large[0], 0xFFFFFFFD, *[none] * (1023 - at))
+    numbers = 0, 1, directory, 0, 4096, mini, 1, end, 0, at, *[none] * 108
+    head = bytes.fromhex("d0cf11e0a1b11ae1") + struct.pack(
+        "<16x5H6x118I", 62, 4, 0xFFFE, 12, 6, *numbers
+    )
+    return head.ljust(4096, b"\0") + bytes(large[1]) + table

@@ -76,11 +76,12 @@ def collecting_warnings() -> Iterator[list[WidenerWarning]]:
 def require(module: str, extra: str, purpose: str) -> None:
     """Stop with the install command unless an optional dependency is there."""
     if importlib.util.find_spec(module) is None:
-        # pip adds the extra to the widener that is installed, wherever that came from.
-        raise WidenerError(
-            f"{purpose} needs the [{extra}] extra. "
-            f'Run: `{sys.executable} -m pip install "widener[{extra}]"`'
-        )
+        raise WidenerError(f"{purpose} {install_advice(extra)}")
+
+
+def install_advice(extra: str) -> str:
+    # pip adds the extra to the widener that is installed, wherever that came from.
+    return f'needs the [{extra}] extra. Run: `{sys.executable} -m pip install "widener[{extra}]"`'
 
 
 def check_choice(option: str, value: object, choices: Collection[str]) -> None:

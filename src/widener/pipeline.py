@@ -27,10 +27,11 @@ from widener.case.strings import Strings
 from widener.case.targets import Inputs, is_folder, keep_apart
 from widener.case.write import IS_CONTENT
 from widener.document import Document
+from widener.documents.pages import ocr
 from widener.documents.passages import Passage
 from widener.errors import UsageError, plural, quote, require, warn
 from widener.files.atomic import real
-from widener.files.options import ReadOptions
+from widener.files.options import Pictures, ReadOptions
 from widener.formats.corpus import Corpus
 from widener.names.joins import read_joins, warn_unmet
 from widener.options import MASKING_MODEL
@@ -66,6 +67,7 @@ def redact_files(
     patterns: bool | Collection[str] = True,
     terms: Terms | None = None,
     expressions: Expressions | None = None,
+    pictures: Pictures = "remove",
     threshold: float = THRESHOLD,
     tagger: TagOptions | None = None,
     retag: bool = False,
@@ -90,6 +92,7 @@ def redact_files(
         case: A file that stores the run, so that repeating the call goes on where it stopped.
         log: A CSV or JSON Lines file that lists every mask, without the masked text.
         patterns, terms, expressions: Rules to run beside the model, as for `Rules`.
+        pictures: Whether pictures are removed, read by OCR and masked, or kept as they are.
         threshold: A word that is likelier than this to be in a name is masked.
         tagger: The tagger to use in place of the default.
         retag: Whether to ignore the entities that the input came with.
@@ -113,7 +116,7 @@ def redact_files(
         Rules(patterns, terms, expressions),
         threshold,
         tagger or TagOptions(),
-        ReadOptions(**reading),
+        ReadOptions(pictures=pictures, **reading),
         retag,
     )
     target = None if output == "-" else Path(output)
@@ -129,6 +132,9 @@ def redact_files(
     style = asked.style if asked.style == "realistic" or not key else "numbers"
     check_style(style)
     corpus = corpus_of(asked.inputs, asked.reading, key, case, log)
+    if asked.reading.pictures == "read":
+        require("rapidocr", "ocr", "--pictures read")
+    ocr.limit_threads(getattr(tagger, "threads", None))
     _check_apart(target, key, case, log)
     guarded = Inputs(corpus, [*lists, *filter(None, (key, case))])
 

@@ -174,7 +174,8 @@ class ShardJob:
         if options.model is None and default_model:
             options = replace(options, model=checkpoint.name)
         settings = values(options, ReadingOptions) | asdict(options.segmenter)
-        settings |= asdict(self.corpus.options) | {
+        settings |= {k: v for k, v in asdict(self.corpus.options).items() if k != "pictures"}
+        settings |= {
             "rules": options.rules.fingerprint if options.rules else None,
             "to": self.format,
             "scheme": self.scheme,

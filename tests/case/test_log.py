@@ -15,12 +15,12 @@ def test_every_mask_and_omission_is_listed_without_a_name(run, file):
     file(
         "in/a.pdf", pdf(line(72, 700, "It was paid."), line(72, 700, "By Odo Varnick, 1 May 1977"))
     )
-    attachments = {"Varnick.csv": b"n,who\n1,Ilsa Brenmark\n", "Odo Varnick.png": b"\x89PNG"}
+    attachments = {"Varnick.csv": b"n,who\n1,Ilsa Brenmark\n", "Odo Varnick.gif": b"GIF89a"}
     file("in/b.mbox", mbox(bytes(mail("None.")), bytes(mail("Hi.", attachments=attachments))))
     file("in/c.xlsx", xlsx(workbook(Brenmark=[["who"], ["Varnick"]])))
     file("in/Ilsa Brenmark.html", '<a href="/varnick">Us</a>')
     file("in/Odo Varnick.json", '{"Ilsa Brenmark": ')
-    file("in/Zed Yarrow.png", b"\x89PNG")
+    file("in/Zed Yarrow.gif", b"GIF89a")
     with pytest.warns(WidenerWarning):
         run(
             log="log.jsonl",
@@ -32,11 +32,13 @@ def test_every_mask_and_omission_is_listed_without_a_name(run, file):
     assert not re.search("(?i)varnick|brenmark|odo|ilsa|1977|yarrow", log)
     rows = [tuple(value for value in row.values() if value) for row in parsed(log)]
     assert rows == [
+        ("PER-2.html", "character 6", "PER", "[PER-1]", "mention", "s.40(2)"),
         ("PER-2.html", "file name", "PER", "[PER-2]", "mention", "s.40(2)"),
-        ("PER-2.html", "hidden text", "PER", "[PER-1]", "mention", "s.40(2)"),
         ("PER-1.json", "the file cannot be masked, so it is left out"),
         ("a.pdf", 2, "character 18", "PER", "[PER-1]", "model", "s.40(2)"),
         ("a.pdf", 2, "character 27", "DATE", "[DATE-1]", "pattern"),
+        ("b.mbox", "#2, character 22", "PER", "[PER-1]", "mention", "s.40(2)"),
+        ("b.mbox", "#2, character 31", "PER", "[PER-1]", "model", "s.40(2)"),
         (
             "b.mbox",
             "#2/PER-1.csv, row 2, column 2, character 1",
@@ -45,16 +47,19 @@ def test_every_mask_and_omission_is_listed_without_a_name(run, file):
             "model",
             "s.40(2)",
         ),
-        ("b.mbox", "hidden text", "PER", "[PER-1]", "mention", "s.40(2)"),
-        ("b.mbox", "#2/PER-1.png", "the attachment cannot be masked, so it is left out"),
-        ("c.xlsx", "#PER, row 2, column 1, character 1", "PER", "[PER-1]", "mention", "s.40(2)"),
-        ("c.xlsx", "hidden text", "PER", "[PER]", "mention", "s.40(2)"),
-        ("PER-3.png", "not a kind that can be masked, so it is left out"),
+        ("b.mbox", "#2/PER-1.gif", "the attachment cannot be masked, so it is left out"),
+        ("c.xlsx", "#PER-2, row 2, column 1, character 1", "PER", "[PER-1]", "mention", "s.40(2)"),
+        ("c.xlsx", "character 1", "PER", "[PER-2]", "mention", "s.40(2)"),
+        (
+            "c.xlsx",
+            "its properties, authors, dates of changes, caches and foreign markup, left out",
+        ),
+        ("PER-3.gif", "not a kind that can be masked, so it is left out"),
     ]
 
 
 def test_what_a_stream_of_texts_lacks_is_listed(run, file):
-    file("a.eml", bytes(mail("Hi.", attachments={"face.png": b"\x89PNG", "torn.pdf": b"%PDF-"})))
+    file("a.eml", bytes(mail("Hi.", attachments={"face.gif": b"GIF89a", "torn.pdf": b"%PDF-"})))
     with pytest.warns(WidenerWarning):
         assert not run("a.eml", output="b.jsonl", log="log.jsonl").complete
     assert [row["note"] for row in parsed(Path("log.jsonl").read_text())] == [

@@ -3,7 +3,7 @@ from itertools import chain
 import pytest
 
 from tests.paperwork import SCAN, column, line, pdf, read, scanned, stream, text_of
-from widener.documents.pdf import ocr
+from widener.documents.pages import ocr
 from widener.errors import InputError, WidenerWarning
 
 LEFT = [

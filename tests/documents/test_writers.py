@@ -41,8 +41,8 @@ from tests.paperwork import (
     xlsx,
 )
 from widener.documents.edits import Edits
+from widener.documents.pages import ocr
 from widener.documents.passages import CONTENT
-from widener.documents.pdf import ocr
 from widener.errors import InputError
 from widener.formats.kinds import attached_passages, kind_of, rewrite_attached
 
@@ -58,18 +58,20 @@ def find(text):
     return [(*match.span(), f"[{match.lastgroup}]") for match in NAMES.finditer(text)]
 
 
-def masked(name, data, read_as=None):
+def masked(name, data, read_as=None, **options):
     """The copy, and a line for each thing that was not read."""
     kind = kind_of(source(name, data))
-    passages = kind.passages(source(name, read_as or data), attached_passages)
+    passages = kind.passages(source(name, read_as or data, **options), attached_passages)
     documents = [passage.document for passage in passages if passage.role in CONTENT]
 
     def edits_of(name):
         return ((one, find(one.text)) for one in documents if one.source == name)
 
     edits = Edits(edits_of, find, rewrite_attached)
-    copy = b"".join(kind.rewrite(source(name, data), edits))
-    return SimpleNamespace(data=copy, unread=list(map(str, edits.omissions)))
+    copy = b"".join(kind.rewrite(source(name, data, **options), edits))
+    return SimpleNamespace(
+        data=copy, unread=[str(one) for one in edits.omissions if not one.routine]
+    )
 
 
 def leaking_parts(data):
@@ -85,12 +87,12 @@ def test_a_page_keeps_its_markup_and_loses_every_name():
         'Var</b>nick paid <a href="/who/Odo%20Varnick" title="Ilsa">us</a>.<p hidden>Ilsa Brenmark'
         f'<img alt="Odo Varnick" src="data:image/jpeg;base64,{picture}"><iframe srcdoc=Penhale>'
     )
-    written = masked("a.html", page.encode("cp1252"))
+    written = masked("a.html", page.encode("cp1252"), pictures="keep")
     assert not LEFT_OVER.search(written.data)
     assert text_of("a.html", written.data) == "[PER]\n\nRenée < [PER] paid us."
     markup = written.data.decode()
     assert '<b>[PER]</b> paid <a href="/who/%5BPER%5D" title="[PER]">' in markup
-    assert r".\[PER\] {font-family: Georgia}" in markup
+    assert ".n1 {font-family: Georgia;}" in markup and '<p class="n1">' in markup
     kept = base64.b64decode(re.search('base64,([^"]+)', markup)[1])
     assert kept.startswith(b"\xff\xd8") and not LEFT_OVER.search(kept)
     assert [line.split(": ")[1] for line in written.unread] == [
@@ -189,8 +191,8 @@ def test_no_part_of_a_word_file_keeps_a_name():
     assert run("[PER]", '<w:b/><w:rFonts w:ascii="Georgia"/>') in markup
     assert 'r:id="image"' in markup and 'r:id="oleObject"' not in markup
     assert written.unread == [
-        "a.docx/word/media/varnick.jpeg: a picture, kept unread",
-        "a.docx/word/embeddings/a.bin: an embedded object, left out",
+        "a.docx/word/media/image1: a picture, removed",
+        "a.docx: an embedded object, left out",
     ]
 
 

@@ -221,7 +221,7 @@ def test_a_long_array_is_read_record_by_record(file, indent):
         ("a.csv", 'id,text\n1,"Hello\n2,there\n', "line 2: not valid CSV"),
         ("a.txt.gz", "plain", "cannot be read"),
         ("a.parquet", "plain", "not readable as Parquet"),
-        ("a.odt", "PK", "plain text"),
+        ("a.heic", "PK", "plain text"),
         ("a.ann", "", "a.txt: cannot be read"),
     ],
 )
@@ -265,9 +265,9 @@ def test_readers_stream(file):
 
 def test_a_folder_is_read_in_order_without_its_hidden_and_binary_files(file):
     paths = [
-        file(f"in/{name}", name) for name in ("b.txt", "a.txt", "sub/c.txt", ".DS_Store", "d.png")
+        file(f"in/{name}", name) for name in ("b.txt", "a.txt", "sub/c.txt", ".DS_Store", "d.gif")
     ]
-    with pytest.warns(WidenerWarning, match="d.png"):
+    with pytest.warns(WidenerWarning, match="d.gif"):
         assert [d.text for d in read(paths[0].parent)] == ["a.txt", "b.txt", "sub/c.txt"]
 
 

@@ -39,7 +39,7 @@ def test_a_folder_is_mirrored_under_masked_names_that_never_collide(file, tmp_pa
     file("in/brenmark/Ilsa Brenmark.md", "Ask Varnick.")
     file("in/odo.txt", "one")
     file("in/varnick.txt", "two")
-    file("in/photo.png", b"\x89PNG")
+    file("in/photo.gif", b"GIF89a")
     with pytest.warns(WidenerWarning, match="passed over"):
         result = run("in")
     assert tree(tmp_path / "out") == {
@@ -49,7 +49,7 @@ def test_a_folder_is_mirrored_under_masked_names_that_never_collide(file, tmp_pa
         "PER_2/1_PER.txt": "[PER] rang [PHONE].",
     }
     assert result.counts == {"PER": 2, "PHONE": 1}
-    assert [line.split(":")[0] for line in result.unread] == ["in/photo.png"]
+    assert [line.split(":")[0] for line in result.unread] == ["in/photo.gif"]
 
 
 def test_awkward_file_names_are_masked_too(file, tmp_path):
@@ -217,7 +217,7 @@ def test_a_copy_that_still_holds_a_name_is_never_written(file, tmp_path, monkeyp
 def test_a_full_name_is_looked_for_in_the_markup_too(file, monkeypatch):
     page = file("a.html", '<p id="odo_varnick">Odo Varnick left.')
     assert run(page).written
-    monkeypatch.setattr(html, "_mask_element", lambda *_: [])
+    monkeypatch.setattr(html._Writer, "_alias", lambda self, name: name)
     with pytest.raises(InputError, match="'Odo Varnick' is still in"):
         run(page)
 

@@ -38,7 +38,10 @@ def shape_of(output: Path | None, only: File | None) -> Shape:
         return "copy" if output and given.kind == TEXT.name else "text"
     if is_free:
         return "records"
-    if only and given and named and (named is given or only.name.lower().endswith(suffix)):
+    if given and KINDS[given.kind].markup and (becomes := KINDS[given.kind].becomes):
+        if suffix in becomes:
+            return "copy"
+    elif only and given and named and (named is given or only.name.lower().endswith(suffix)):
         if named.kind != BRAT.name and not (named.binary and named.kind == RECORDS.name):
             return "copy"
     elif given and (given.bare, suffix) == ("csv", ".tsv"):

@@ -1,19 +1,21 @@
 """Verify: a masked file is read again, and searched for what it should no longer hold."""
 
 import re
-import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import zip_longest
 from typing import IO
 
+from widener.case.decoding import texts_in
 from widener.case.store import Case
 from widener.documents.passages import storable
+from widener.documents.vocabulary import is_font, is_own
 from widener.errors import InputError, quote
 from widener.names.phrases import Phrases, squeeze
 
-_BLOCK = 1 << 20  # bytes of markup that are searched at once
+_KEYWORD = re.compile(r"[a-z][A-Za-z-]*")  # such as darkRed, which is not Mr Dark Red
+_BY_CHANCE = 9  # digits, up to which a number may be a measure or an id in the markup
 Spelling = tuple[str, bool]  # a phrase, and whether it is in lower case
 
 
@@ -28,7 +30,8 @@ def verify(
 ) -> None:
     """Refuse a copy whose `texts` hold a masked name more often than those that were `meant`.
 
-    It is of one file, or of all. Its markup is searched for full names, which none holds by chance.
+    It is of one file, or of all. Its `markup` is decoded and searched for what no file holds by
+    chance: full names, addresses of mail, and long numbers.
     """
 
     def masked(where: str = "TRUE") -> Iterator[str]:
@@ -37,12 +40,23 @@ def verify(
         )
         query = f"SELECT id FROM run WHERE {own}"
         query = f"SELECT DISTINCT text FROM marks WHERE passage IN ({query}) AND status = 'masked'"
-        return (text for (text,) in case.run(f"{query} AND {where}"))
+        texts = (text for (text,) in case.run(f"{query} AND {where}"))
+        # A model may take "Bcc" or a font for a name, and the writers supply those themselves.
+        return (
+            text
+            for text in texts
+            if not (markup and any(map(str.isalpha, text)) and (is_own(text) or is_font(text)))
+        )
 
-    def spellings(phrases: Phrases, text: str) -> Iterator[Spelling]:
+    def spellings(phrases: Phrases, text: str, *, keywords: bool = True) -> Iterator[Spelling]:
         text = stand_ins.sub("[]", text)
         hits = (hit for hit in phrases.find(text) if hit.whole)
-        return ((hit.phrase, text[hit.start : hit.end].islower()) for hit in hits)
+        said = ((hit.phrase, text[hit.start : hit.end]) for hit in hits)
+        return (
+            (phrase, one.islower())
+            for phrase, one in said
+            if keywords or not _KEYWORD.fullmatch(one)
+        )
 
     all_phrases = cache(lambda: Phrases.of(masked()))
     extra: Counter[Spelling] = Counter()
@@ -52,11 +66,15 @@ def verify(
             extra.subtract(spellings(all_phrases(), expected))
     left = [text for text in masked() if extra[squeeze(text), text.islower()] > 0] if +extra else []
 
-    people = masked("person AND doubt IS NULL") if markup else ()
-    full_names = [text for text in people if sum(len(word) > 2 for word in text.split()) > 1]
+    people, values = (
+        masked(f"{one} AND doubt IS NULL") if markup else () for one in ("person", "NOT person")
+    )
+    full_names = [*filter(_is_full, people), *filter(_is_unique, values)]
     if markup and full_names:
         phrases = Phrases.of(full_names)
-        held = {phrase for text in _texts_of(markup) for phrase, _ in spellings(phrases, text)}
+        held = {
+            one for text in texts_in(markup) for one, _ in spellings(phrases, text, keywords=False)
+        }
         for text in meant() if held else ():
             held.difference_update(phrase for phrase, _ in spellings(phrases, text))
         left += [text for text in full_names if squeeze(text) in held]
@@ -67,18 +85,9 @@ def verify(
         )
 
 
-def _texts_of(markup: IO[bytes]) -> Iterator[str]:
-    markup.seek(0)
-    start = markup.read(4)
-    markup.seek(0)
-    if start == b"PK\3\4":
-        with zipfile.ZipFile(markup) as package:
-            for part in package.namelist():
-                yield part
-                if part.endswith((".xml", ".rels", ".vml")):
-                    yield package.read(part).decode(errors="replace")
-    elif start != b"%PDF":  # whose pages are pictures, and whose text has been read
-        last = b""  # a name may run from one block into the next
-        while lines := markup.readlines(_BLOCK):
-            yield b"".join([last, *lines]).decode(errors="replace")
-            last = lines[-1]
+def _is_full(name: str) -> bool:
+    return sum(len(word) > 2 for word in name.split()) > 1
+
+
+def _is_unique(value: str) -> bool:
+    return "@" in value[1:] or (sum(map(str.isdigit, value)) > _BY_CHANCE and len(set(value)) > 4)

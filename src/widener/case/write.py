@@ -3,7 +3,7 @@
 import gzip
 import shutil
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
@@ -13,7 +13,7 @@ from typing import IO
 from widener.case.store import Case, File
 from widener.case.strings import Strings, Tally
 from widener.case.verify import verify
-from widener.documents.edits import Edited, Edits, Omission, apply
+from widener.documents.edits import Drawing, Edited, Edits, Omission, apply
 from widener.documents.passages import CONTENT
 from widener.errors import collecting_warnings
 from widener.files.json_values import to_json
@@ -60,21 +60,41 @@ def name_of(file: File, strings: Strings, copy: Copy) -> tuple[str, str]:
     return strings.file_name(stem, copy.strings), extension
 
 
-@contextmanager
-def masked_bytes(
-    case: Case, file: File, strings: Strings, copy: Copy, tick: Callable[[], None] = lambda: None
-) -> Iterator[IO[bytes]]:
-    """A file's copy, or an InputError that says why there can be none."""
+def edits_for(
+    case: Case,
+    file: File,
+    strings: Strings,
+    copy: Copy,
+    tick: Callable[[], None] = lambda: None,
+    drawings: Mapping[str, Drawing] | None = None,
+) -> Edits:
+    """All that a file's writer is told. `drawings` are by the ids that `pages_of` gives."""
 
     def edits_of(source: str) -> Iterator[Edited]:
         for one in edited(case, "file = ? AND source = ?", file.id, source):
             tick()
             yield one
 
-    kind = KINDS[file.kind]
-    edits = Edits(
-        edits_of, lambda text: strings.edits(text, copy.strings), rewrite_attached, copy.omissions
+    return Edits(
+        edits_of,
+        lambda text: strings.edits(text, copy.strings),
+        rewrite_attached,
+        copy.omissions,
+        lambda id: (drawings or {}).get(id.removeprefix(file.name), Drawing()),
     )
+
+
+@contextmanager
+def masked_bytes(
+    case: Case,
+    file: File,
+    strings: Strings,
+    copy: Copy,
+    tick: Callable[[], None] = lambda: None,
+    drawings: Mapping[str, Drawing] | None = None,
+) -> Iterator[IO[bytes]]:
+    """A file's copy, or an InputError that says why there can be none."""
+    kind, edits = KINDS[file.kind], edits_for(case, file, strings, copy, tick, drawings)
     with (
         file.open() as source,
         verified(case, file, kind, strings, kind.rewrite(source, edits), tick, source) as data,
@@ -106,7 +126,9 @@ def verified(
                 data.write(block)
             data.seek(0)
             options = file.options
-            if like and not kind.markup:  # what told its encoding may have been masked
+            if kind.markup:  # whose writers use UTF-8
+                options = replace(options, encoding=None)
+            elif like:  # what told its encoding may have been masked
                 options = replace(options, encoding="utf-8" if kind is RECORDS else like.encoding)
             with Source(None, options, name=file.name.removesuffix(".gz"), data=data) as copy:
                 texts = (one.text for one in copy_passages(kind, copy) if one.role in CONTENT)

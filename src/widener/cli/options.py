@@ -161,8 +161,10 @@ class ModelOptions(ReadingOptions):
     ] = None
 
     def options(self, segmenter: Segmenter, rules: "Rules | None" = None) -> "TagOptions":
+        from widener.documents.pages import ocr
         from widener.tagger import TagOptions, rule_options
 
+        ocr.limit_threads(self.threads)
         own = values(self, ModelOptions) | asdict(segmenter)
         return TagOptions(**own, **(rule_options(rules) if rules else {}))
 

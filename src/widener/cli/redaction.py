@@ -19,6 +19,7 @@ from widener.cli.options import (
 )
 from widener.errors import UsageError, plural, quote
 from widener.files.atomic import check_output
+from widener.files.options import Pictures
 from widener.redaction import THRESHOLD
 
 if TYPE_CHECKING:
@@ -99,6 +100,9 @@ def redact(
     log: Annotated[
         Path | None, Option(help="A .csv or .jsonl file that lists every mask, without its text.")
     ] = None,
+    pictures: Annotated[
+        Pictures, Option(help="Remove pictures, read them by OCR and mask them, or keep them.")
+    ] = "remove",
     rules: MaskRules,
     stored: CaseOptions,
     model: ModelOptions,
@@ -134,7 +138,7 @@ def redact(
             retag=bool(model.model),
             runner=stored.runner,
             progress=progress,
-            **asdict(source.read_options),
+            **asdict(source.read_options) | {"pictures": pictures},
         )
     _report(result)
     if not result.complete:

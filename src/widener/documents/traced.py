@@ -1,7 +1,7 @@
 """A text gathered from places in a file, which remembers where each character came from."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, KeysView, Sequence
 from typing import Generic, TypeVar
 
 Place = TypeVar("Place")
@@ -24,6 +24,11 @@ class Traced(Generic[Place]):
     def text(self) -> str:
         return "".join(self._parts)
 
+    @property
+    def last(self) -> str:
+        """The character that the next one would follow."""
+        return (self._gap or self._parts[-1])[-1:] if self._parts else ""
+
     def gap(self, gap: str) -> None:
         """Ask for white space before the next text. Of several, the strongest is kept."""
         if gap:
@@ -45,8 +50,9 @@ class Traced(Generic[Place]):
         self._parts += [gap, text]
         return len(self) + len(gap)
 
-    def places(self) -> set[Place]:
-        return {place for _, _, place, _ in self._runs}
+    def places(self) -> KeysView[Place]:
+        """In order."""
+        return dict.fromkeys(place for _, _, place, _ in self._runs).keys()
 
     def origins(self, start: int, end: int) -> Iterator[tuple[Place, int, int]]:
         """The places that a span of the text came from, each with its own span."""

@@ -1,16 +1,22 @@
 """What the readers that hold a whole file in memory share."""
 
+from typing import BinaryIO
+
 from widener.document import Document, Span
 from widener.errors import InputError, first_line
 from widener.files.source import MAX_BYTES, Source
 
 
 def content(source: Source, limit: int = MAX_BYTES) -> bytes:
+    return limited(source, limit).read()
+
+
+def limited(source: Source, limit: int = MAX_BYTES) -> BinaryIO:
     file = source.binary()
     if file.seek(0, 2) > limit:
         raise source.error(None, f"over the limit of {limit // 10**6:,} MB. Split the file.")
     file.seek(0)
-    return file.read()
+    return file
 
 
 def document(

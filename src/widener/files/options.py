@@ -10,6 +10,7 @@ from widener.segment import Lines
 Offsets = Literal[
     "auto", "code-points", "code-points-lf", "utf-16", "utf-16-lf", "utf-16-crlf", "graphemes"
 ]
+Pictures = Literal["remove", "read", "keep"]
 
 
 @dataclass(frozen=True)
@@ -22,10 +23,12 @@ class ReadOptions:
     tag_names: tuple[str, ...] | None = None
     text_field: str | None = None
     offsets: Offsets = "auto"
+    pictures: Pictures = "remove"  # what becomes of them in a masked copy
 
     def __post_init__(self) -> None:
         check_choice("--lines", self.lines, get_args(Lines))
         check_choice("--offsets", self.offsets, get_args(Offsets))
+        check_choice("--pictures", self.pictures, get_args(Pictures))
         try:
             "".encode(self.encoding or "utf-8")
         except LookupError:

@@ -8,13 +8,13 @@ from pathlib import PurePath
 
 from widener.document import Document
 from widener.documents import cells, text
-from widener.documents.edits import Edits, apply
+from widener.documents.edits import Attachment, Edits, apply
 from widener.documents.passages import Attached, Passage, is_reviewed
 from widener.errors import InputError, collecting_warnings
 from widener.files.json_values import json_values
 from widener.files.source import Source
 from widener.formats.corpus import documents, items
-from widener.formats.documents import lazily
+from widener.formats.documents import CONVERTED, converted, lazily
 from widener.formats.records import masked
 from widener.formats.records.table import Table
 from widener.formats.registry import by_extension, detect
@@ -36,6 +36,16 @@ class Kind:
 def _packaged(name: str, module: str) -> Kind:
     own = f"documents.{module}"
     return Kind(name, lazily(own, "passages"), lazily(own, "rewrite"), markup=True)
+
+
+def _converted(name: str, module: str, like: Kind) -> Kind:
+    def passages(source: Source, attached: Attached) -> Iterator[Passage]:
+        return like.passages(converted(source, module, like.name), attached)
+
+    def rewrite(source: Source, edits: Edits) -> Iterator[bytes]:
+        return like.rewrite(converted(source, module, like.name), edits)
+
+    return Kind(name, passages, rewrite, markup=True, becomes=(f".{like.name}",))
 
 
 def _tabular(name: str, cells_in: Callable[[Source, str], Iterable[cells.Cell]]) -> Kind:
@@ -98,8 +108,13 @@ KINDS = {
         _packaged("eml", "mail.writer"),
         _packaged("mbox", "mail.mailbox"),
         _packaged("pdf", "pdf.writer"),
+        _packaged("pptx", "office.pptx"),
+        _packaged("zip", "archive"),
+        _packaged("image", "pages.scans"),
+        _packaged("subtitles", "subtitles"),
     )
 }
+KINDS |= {name: _converted(name, module, KINDS[to]) for name, (_, module, to) in CONVERTED.items()}
 
 
 def kind_of(source: Source) -> Kind:
@@ -130,9 +145,12 @@ def attached_passages(source: Source) -> Iterator[Passage]:
         yield from list(kind_of(source).passages(source, attached_passages))
 
 
-def rewrite_attached(source: Source, edits: Edits) -> Iterator[bytes]:
+def rewrite_attached(source: Source, edits: Edits) -> Attachment:
     with source:
-        yield from kind_of(source).rewrite(source, edits)
+        kind = kind_of(source)
+        data = b"".join(kind.rewrite(source, replace(edits, tagged={})))
+    is_same = not kind.becomes or source.suffix in kind.becomes
+    return Attachment(data, None if is_same else kind.becomes[0])
 
 
 def copy_passages(kind: Kind, copy: Source) -> Iterator[Passage]:

@@ -114,8 +114,7 @@ else:
 
 _MAX_DEPTH = 10  # of attachments inside attachments
 _NOT_TEXT = re.compile(
-    r"\.(doc|odt|rtf|xls|ods|pptx?|msg|png|jpe?g|gif|tiff?|bmp|webp|heic|ico|mp[34]|wav|mov"
-    r"|zip|tar|tgz|7z|rar|db|bin|exe|p7s|conf)"
+    r"\.(gif|bmp|webp|heic|ico|mp[34]|wav|mov|tar|tgz|7z|rar|db|bin|exe|p7s|conf)"
 )
 
 

@@ -62,6 +62,8 @@ def summary(case: Case, folder: Path | None) -> Redaction:
     result = Redaction(annotated=bool(case.one("SELECT 1 FROM run WHERE given != '[]'")))
     result.columns = list(taken(case))
     for name, omission in omissions(case):
+        if omission.routine:
+            continue
         is_file = name is None and omission.cause
         (result.failed if is_file else result.unread).append(str(omission))
         result.complete &= not omission.lost

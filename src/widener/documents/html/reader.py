@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from html import escape
 from itertools import accumulate
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -23,13 +24,17 @@ _BLOCKS = (
     "section select summary svg table text textarea title tr ul"
 )
 _GAPS = dict.fromkeys(_BLOCKS.split(), BLANK_LINE) | {"td": "\t", "th": "\t", "input": "\t"}
-_CODE = {"script", "style", "template", "iframe", "noembed", "noframes", "xml"}
+CODE = {"script", "style", "template", "iframe", "noembed", "noframes", "xml"}
+VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "wbr"}
 _UNSEEN = {"noscript", "datalist", "desc", "metadata", "rp"}
-_DESCRIPTIONS = ("alt", "title", "aria-label", "placeholder", "label", "summary", "value")
+DESCRIPTIONS = ("alt", "title", "aria-label", "placeholder", "label", "summary", "value")
 _HIDING = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.I)
 _BLOCK_STYLE = re.compile(r"(?<![\w-])display\s*:\s*(?:block|flex|grid|table|list-item)", re.I)
 _WORDS = re.compile(r"\S+(?:[ \xa0]\S+)*")
 _ANYTHING = re.compile(r".+", re.S)
+_SELF_CLOSED = re.compile(
+    r"""<!\[CDATA\[(.*?)(?:]]>|\Z)|<([\w:-]++)((?:[^<>"'/]|"[^"<]*+"|'[^'<]*+')*+)/>""", re.S
+)
 _LABEL = re.compile(rb"<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\W*([\w.:-]+)", re.I)
 
 
@@ -47,6 +52,25 @@ def read_html(source: Source) -> Iterator[Item]:
 
 
 def parse(source: Source) -> LexborHTMLParser:
+    markup = _decoded(source)
+    return tree_of(_SELF_CLOSED.sub(_as_html, markup) if is_xhtml(source) else markup, source.name)
+
+
+def is_xhtml(source: Source) -> bool:
+    return (
+        source.suffix == ".xhtml"
+        or source.binary().read(8).removeprefix(b"\xef\xbb\xbf")[:5] == b"<?xml"
+    )
+
+
+def _as_html(found: re.Match[str]) -> str:
+    """To a parser of HTML <script/> never ends, and CDATA is a comment."""
+    if found[2] is None:
+        return escape(found[1], quote=False).replace("&gt;", ">")
+    return found[0] if found[2] in VOID else f"<{found[2]}{found[3]}></{found[2]}>"
+
+
+def _decoded(source: Source) -> str:
     """In the encoding that the page declares, unless --encoding names another than UTF-8."""
     data = content(source, _MAX_BYTES)
     encoding = source.options.encoding
@@ -55,9 +79,9 @@ def parse(source: Source) -> LexborHTMLParser:
         # A page whose label can be read as ASCII is not in UTF-16, whatever it says.
         name = "utf-8" if label[1].lower().startswith(b"utf-16") else label[1].decode()
         if own := declared(name, data):
-            return tree_of(data.decode(own, "replace").removeprefix("\ufeff"), source.name)
+            return data.decode(own, "replace").removeprefix("\ufeff")
     with source.inside(source.name.removesuffix(".gz"), data, encoding) as plain:
-        return tree_of(plain.text(), source.name)
+        return plain.text()
 
 
 def tree_of(markup: str, place: str) -> LexborHTMLParser:
@@ -93,7 +117,7 @@ def _add_seen(traced: Traced[Place], top: LexborNode) -> list[Place]:
         node, preformatted = step
         if node.is_text_node:
             _add_words(traced, node.text_content or "", Place(node), preformatted)
-        elif node.is_element_node and (tag := node.tag or "") not in _CODE:
+        elif node.is_element_node and (tag := node.tag or "") not in CODE:
             attributes = node.attributes
             style = attributes.get("style") or ""
             hidden = tag in _UNSEEN or "hidden" in attributes or _HIDING.search(style)
@@ -102,7 +126,7 @@ def _add_seen(traced: Traced[Place], top: LexborNode) -> list[Place]:
                 continue
             gap = BLANK_LINE if _BLOCK_STYLE.search(style) else _GAPS.get(tag, "")
             traced.gap("\n" if tag == "br" else gap)
-            for name in filter(attributes.get, _DESCRIPTIONS):
+            for name in filter(attributes.get, DESCRIPTIONS):
                 if name == "value" and tag == "input" and attributes.get("type") in (None, "text"):
                     _add_words(traced, attributes[name] or "", Place(node, name))
                 else:

@@ -28,7 +28,7 @@ def passages(source: Source, attached: Attached) -> Iterator[Passage]:
 
 
 def rewrite(source: Source, edits: Edits) -> Iterator[bytes]:
-    take = edits.taker(source)
+    take = edits.taker(source, strings=True)
     for mail in _mails(source, edits.omissions):
         message = eml.masked(mail, take(mail.traced.text), edits)
         yield _SEPARATOR + _FROM.sub(b">", message) + b"\n"

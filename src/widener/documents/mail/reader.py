@@ -1,5 +1,6 @@
 """E-mail: a message's decoded headers and body are a document, and so is each attachment."""
 
+import base64
 import copy
 import email
 import email.policy
@@ -7,13 +8,18 @@ import mimetypes
 import quopri
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from email.headerregistry import HeaderRegistry
 from email.message import Message
+from functools import partial
+from itertools import chain, pairwise
 from typing import Any
+from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser
 
+from widener.documents.file_names import split_name
 from widener.documents.html import reader as html
 from widener.documents.traced import BLANK_LINE, Traced
 from widener.documents.whole import content, document
@@ -29,7 +35,10 @@ _HEADERS = (*ADDRESS_HEADERS, "Date", "Subject")
 AS_TEXT: Callable[[str, str], Any] = HeaderRegistry(use_default_map=False)[""]
 _POLICY = email.policy.default.clone(header_factory=AS_TEXT, refold_source="none")
 _MAX_DEPTH = 40
+_MESSAGES = ("message/rfc822", "message/global", "message/news")
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
+_CARD = re.compile(rb"\W{0,9}BEGIN:(?:VCALENDAR|VCARD)", re.I)
+_FIELD = re.compile(rb"[!-9;-~]+:")
 _SEPARATOR = re.compile(rb"From \S+ .*\d:\d\d")
 _QUOTED_FROM = re.compile(rb"^>(?=>*From )")
 _PADDING = re.compile(rb"(?<==)[ \t]+(?=\r?\n)")
@@ -55,11 +64,14 @@ class Mail:
         """With `unseen`, the text has hidden HTML too, and every alternative form of the body."""
         self.source, self.id, self._unseen = source, id, unseen
         self.attachments: dict[str, Message] = {}  # by file name
+        self.pictures: dict[str, Message] = {}  # those that its HTML shows, by their ids
         self.notes: list[Note] = []
+        self._all_bodies: list[Body] = []
         self.message = _parsed(data, id)
         self.bodies = self._bodies(self.message)
+        self._take_pictures()
         self.headers = [
-            Header(name, " ".join(value.split()))
+            Header(name, decoded(value))
             for name in _HEADERS
             for value in self.message.get_all(name, ())
         ]
@@ -79,6 +91,21 @@ class Mail:
         part = self.attachments[name]
         data = _payload(part)
         return self.source.inside(f"{self.id}/{name}", data, self._charset(part, data))
+
+    def is_card(self, name: str) -> bool:
+        """Whether an attachment is a calendar or a contact card."""
+        return bool(_CARD.match(_payload(self.attachments[name])))
+
+    def picture(self, id: str) -> bytes:
+        return _payload(self.pictures[id])
+
+    def _take_pictures(self) -> None:
+        trees = (body.tree for body in self._all_bodies if body.tree)
+        links = (one.attributes.get("src") or "" for tree in trees for one in tree.css("img"))
+        shown = {unquote(link.strip()[4:]) for link in links if link.strip()[:4].lower() == "cid:"}
+        for name, part in list(self.attachments.items()):
+            if (id := part.get("Content-ID", "").strip("<> ")) in shown and id not in self.pictures:
+                self.pictures[id] = self.attachments.pop(name)
 
     def _bodies(self, part: Message) -> list[Body]:
         kind = part.get_content_type()
@@ -101,7 +128,8 @@ class Mail:
         text = text.replace("\r\n", "\n")
         if kind == "text/html":
             tree = html.tree_of(text, self.id)
-            return [Body(part, html.trace(tree, unseen=self._unseen).text, tree)]
+            self._all_bodies.append(Body(part, html.trace(tree, unseen=self._unseen).text, tree))
+            return self._all_bodies[-1:]
         if str(part.get_param("format")).lower() == "flowed":
             text = _SOFT_BREAK.sub(" " * (str(part.get_param("delsp")).lower() != "yes"), text)
         return [Body(part, text)]
@@ -113,14 +141,22 @@ class Mail:
 
     def _file_name(self, part: Message) -> str:
         """Unique in the message, with no folder, and with an extension where the type has one."""
-        name = re.split(r"[/\\]", " ".join(part.get_filename("").split()))[-1] or "attachment"
-        if part.get_content_type() == "message/rfc822":
+        name = re.split(r"[/\\]", decoded(part.get_filename("")))[-1] or "attachment"
+        if part.get_content_type() in _MESSAGES:
             name = name.removesuffix(".eml") + ".eml"
-        elif "." not in name:
-            name += mimetypes.guess_extension(part.get_content_type()) or ".bin"
+        elif not split_name(name)[1]:
+            extension = mimetypes.guess_extension(part.get_content_type()) or ".bin"
+            name += "" if "." in name and extension == ".bin" else extension
         while name in self.attachments:
             name = f"{len(self.attachments) + 1}-{name}"
         return name
+
+
+def decoded(text: str) -> str:
+    """A header's text on one line, with nothing left that a mail program would decode again."""
+    for _ in range(3):
+        text = str(AS_TEXT("", " ".join(text.split()))) if "=?" in text else text
+    return " ".join(re.sub("[\0-\x1f\x7f]", " ", text).split()).replace("=?", "= ?")
 
 
 def _parsed(data: bytes, id: str) -> Message:
@@ -147,10 +183,14 @@ def children(part: Message) -> list[Message]:
 
 
 def _payload(part: Message) -> bytes:
-    if part.is_multipart():  # an attached message
-        return b"".join(child.as_bytes() for child in children(part))
-    # Relays may pad lines with spaces, which the standard library takes for data.
     coding = part.get("Content-Transfer-Encoding", "").strip().lower()
+    if part.is_multipart():  # an attached message, which the standard library does not decode
+        whole = b"".join(child.as_bytes() for child in children(part))
+        if coding == "base64" and b":" not in whole:
+            with suppress(ValueError):
+                return base64.b64decode(whole + b"==")
+        return quopri.decodestring(whole) if coding == "quoted-printable" else whole
+    # Relays may pad lines with spaces, which the standard library takes for data.
     plain = copy.copy(part)
     del plain["Content-Transfer-Encoding"]
     plain.set_raw("Content-Transfer-Encoding", coding.replace("quoted-printable", "8bit"))
@@ -174,8 +214,12 @@ def messages(source: Source) -> Iterator[tuple[str, bytes]]:
     """The id and bytes of each message of a mailbox."""
     file, number, message = source.binary(), 0, bytearray()
     file.seek(0)
-    while line := file.readline(MAX_BYTES):
-        if _SEPARATOR.match(line[:1000]) or (not number and line.startswith(b"From ")):
+    for line, following in pairwise(chain(iter(partial(file.readline, MAX_BYTES), b""), [b""])):
+        # Some programs write no sender or date here, and some do not quote "From " in a body.
+        is_first = not number or (
+            message.endswith((b"\n\n", b"\n\r\n")) and _FIELD.match(following)
+        )
+        if _SEPARATOR.match(line[:1000]) or (line.startswith(b"From ") and is_first):
             if number:
                 yield f"{source.name}#{number}", bytes(message)
             number, message = number + 1, bytearray()
@@ -204,4 +248,5 @@ def read_mbox(source: Source) -> Iterator[Item]:
 def _items(mail: Mail) -> Iterator[Item]:
     yield document(mail.source, mail.traced.text, mail.id)
     yield from mail.notes
+    yield from [Note("pictures in messages, not read", mail.id)] * len(mail.pictures)
     yield from map(mail.attached, mail.attachments)

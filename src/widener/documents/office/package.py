@@ -1,25 +1,22 @@
-"""The zip of XML parts that a Word or Excel file is."""
+"""The zip of XML parts that a Word, Excel or PowerPoint file is."""
 
 import posixpath
-import zipfile
-import zlib
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeAlias
 from urllib.parse import unquote
 
 from lxml import etree
 
-from widener.documents.whole import damaged, encrypted
+from widener.documents import zips
+from widener.documents.whole import damaged
 from widener.files.source import Source
 
 Element: TypeAlias = etree._Element
 
-_MAX_UNPACKED = 1_000_000_000
 _MAX_PART = 200_000_000  # held as a tree, at some ten times this size
-_MAX_SWELLING = 200  # real XML packs to a fiftieth at best
-_HARMLESS = 20_000_000  # what unpacks to less may swell as it likes
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # what Office wraps an encrypted package in, and .doc is
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
+_NOT_XML = re.compile(rb"(<br)\s*>|<!\[(?:if [^]]*|endif)\]>", re.I)  # which Excel puts into VML
 
 
 class Link(NamedTuple):
@@ -39,44 +36,31 @@ class Package:
             raise source.error(
                 None,
                 "the file is encrypted, or in Office's old format. "
-                "Save it as .docx or .xlsx without a password.",
+                "Save it as .docx, .xlsx or .pptx without a password.",
             )
-        file = source.binary()
-        try:
-            self._zip = zipfile.ZipFile(file)
-        except ZIP_ERRORS as error:
-            raise damaged(source, error) from None
-        members = [member for member in self._zip.infolist() if not member.is_dir()]
-        if any(member.flag_bits & 1 for member in members):
-            raise encrypted(source)
-        self.names = {member.filename: member.file_size for member in members}
-        # zipfile never unpacks more than a member declares.
-        limit = min(_MAX_UNPACKED, max(_HARMLESS, _MAX_SWELLING * file.seek(0, 2)))
-        self._check_size(sum(member.file_size for member in members), limit)
+        self._zip = zips.opened(source)
+        self.names = {member.filename: member for member in zips.members(self._zip)}
+        self._spellings = {name.lower(): name for name in self.names}
 
-    def _check_size(self, size: int, limit: int) -> None:
-        if size > limit:
-            raise self.source.error(
-                None,
-                f"it unpacks to {size // 10**6:,} MB, over its limit of {limit // 10**6:,} MB. "
-                "If it is a real document, split it.",
-            )
+    def _spelt(self, name: str) -> str:
+        """As the file has it: the names of parts are the same in any case."""
+        return self._spellings.get(name.lower()) or self._spellings.get(unquote(name).lower(), name)
 
     def data(self, name: str) -> bytes:
-        if name not in self.names:
+        if not (member := self.names.get(self._spelt(name))):
             raise damaged(self.source, f"it lacks {name}")
-        self._check_size(self.names[name], _MAX_PART)
-        try:
-            with self._zip.open(name) as member:
-                return member.read(self.names[name] + 1)
-        except ZIP_ERRORS as error:
-            raise damaged(self.source, error) from None
+        return zips.unpacked(self.source, self._zip, member, _MAX_PART)
 
     def tree(self, name: str) -> Element:
         if name not in self.trees:
             parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+            data = self.data(name)
+            if name.lower().endswith(".vml"):
+                data = _NOT_XML.sub(
+                    lambda found: b"<br/>" if found[1] else b"", data.replace(b"</br>", b"")
+                )
             try:
-                root = etree.fromstring(self.data(name), parser)
+                root = etree.fromstring(data, parser)
             except etree.XMLSyntaxError as error:
                 raise damaged(self.source, f"{name}: {error.msg}") from None
             if root.getroottree().docinfo.internalDTD is not None:
@@ -86,16 +70,14 @@ class Package:
 
     def links(self, name: str) -> list[Link]:
         """Those of a part, or of the package if `name` is empty."""
-        if links_part(name) not in self.names:
+        if self._spelt(links_part(name)) not in self.names:
             return []
         links = []
         for element in self.tree(links_part(name)):
             path = posixpath.join("/", posixpath.dirname(name), element.get("Target", ""))
-            target: str | None = posixpath.normpath(path).lstrip("/")
+            target: str | None = self._spelt(posixpath.normpath(path).lstrip("/"))
             if element.get("TargetMode") == "External" or element.get("Target", "")[:1] == "#":
                 target = None
-            elif target and target not in self.names:
-                target = unquote(target)
             kind = element.get("Type", "").rpartition("/")[2]
             links.append(Link(element.get("Id", ""), kind, target, element))
         return links
@@ -108,12 +90,13 @@ class Package:
                 return name
         raise self.source.error(None, f"this is not {what}. Check its extension.")
 
-    def below(self, top: str) -> Iterator[tuple[str, str]]:
-        """The kind and name of each part that can be reached from one, nearest first."""
+    def below(self, top: str, through: Callable[[str], object] = bool) -> Iterator[tuple[str, str]]:
+        """The kind and name of each part that such kinds lead to from one, nearest first."""
         queue, seen = [top], {top}
         for name in queue:
             for link in self.links(name):
-                if link.target and link.target in self.names and link.target not in seen:
+                is_new = link.target in self.names and link.target not in seen
+                if link.target and is_new and through(link.kind):
                     seen.add(link.target)
                     queue.append(link.target)
                     yield link.kind, link.target
@@ -134,4 +117,8 @@ def attributes(element: Element) -> list[tuple[str, str]]:
 
 def link_ids(element: Element) -> dict[str, str]:
     """The attributes by which an element names its part's relationships."""
-    return {key: value for key, value in attributes(element) if "relationships}" in key}
+    return {
+        key: value
+        for key, value in attributes(element)
+        if "relationships}" in key or key.endswith("}relid")
+    }

@@ -1,64 +1,55 @@
-"""What Word and Excel files share: editing text in place, and packing what may be kept."""
+"""What Office's files share: editing text in place, and packing the parts that may be kept."""
 
 import io
 import posixpath
+import re
 import zipfile
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 from lxml import etree
 
-from widener.documents import pictures
 from widener.documents.edits import Edit, Edits, apply, spread
-from widener.documents.office.package import (
-    Element,
-    Link,
-    Package,
-    attributes,
-    link_ids,
-    links_part,
-    local,
-)
-from widener.documents.office.paragraphs import is_copy, own_text
+from widener.documents.office.formulas import Names
+from widener.documents.office.package import Element, Link, Package, link_ids, links_part, local
+from widener.documents.office.paragraphs import own_text
+from widener.documents.office.scrubbing import Scrubber, prune, remove
+from widener.documents.pages import pictures
 from widener.documents.traced import Traced
+from widener.documents.vocabulary import is_own
 
 _TYPES = "[Content_Types].xml"
 _KEEP_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+_PACKAGE = "http://schemas.openxmlformats.org/package/2006"
+_DEFAULTS = {
+    "rels": "application/vnd.openxmlformats-package.relationships+xml",
+    "xml": "application/xml",
+    "vml": "application/vnd.openxmlformats-officedocument.vmlDrawing",
+    "png": "image/png",
+    "jpeg": "image/jpeg",
+}
 
-# Parts, by their relationship, that say who made the file and where, and hold none of its content.
+# Parts, by their relationship. One of any other kind is left out.
+_KEPT = re.compile(
+    r"officeDocument|styles|settings|webSettings|fontTable|numbering|theme(Override)?|header|footer"
+    r"|(foot|end)notes|comments(Extended|Ids|Extensible)?|glossaryDocument|(vmlD|d)rawing"
+    r"|chart(Ex|UserShapes|Style|ColorStyle)?|diagram(Data|Layout|QuickStyle|Colors|Drawing)"
+    r"|(work|chart|dialog)sheet|sharedStrings|table|threadedComment|person|externalLink"
+    r"|slide(Layout|Master)?|notes(Slide|Master)|handoutMaster|(pres|view)Props|tableStyles"
+    r"|commentAuthors|authors"
+)
+_EMPTIED = {"core-properties", "extended-properties", "extendedProperties"}
+_LINKED = re.compile(
+    r"hyperlink|externalLink\w*Path|xl(PathMissing|Startup|AlternateStartup|Library)"
+)
+_MEDIA = {"video", "audio", "media"}
+# Those that hold none of the file's content, so that only the log lists them.
 _ABOUT_THE_FILE = {
-    *("thumbnail", "custom-properties", "customXml", "people", "printerSettings", "origin"),
+    *("thumbnail", "custom-properties", "customXml", "people", "printerSettings", "origin", "tags"),
     *("attachedTemplate", "recipientData", "mailMergeSource", "classificationlabels", "calcChain"),
     *("revisionHeaders", "usernames", "intelligence", "documenttasks", "webextensiontaskpanes"),
+    "presentationmetadata",
+    *("stylesWithEffects", "sheetMetadata", "revisionInfo", "changesInfo", "font", "hdphoto"),
 }
-_EMPTIED = {"core-properties", "extended-properties"}
-_EMBEDDED = {"oleObject", "package", "aFChunk", "control", "connections", "queryTable"}
-_REMOVED_ELEMENTS = {
-    *("dataBinding", "docVars", "mailMerge", "absPath", "fileSharing", "oleObjects", "controls"),
-    *("customWorkbookViews", "customSheetViews", "smartTagPr", "binData", "fldData"),
-}
-_AUTHORS = {"author", "initials", "userId", "refreshedBy", "ed"}
-_WORDED = {  # attributes in which people type
-    *(
-        "name",
-        "descr",
-        "title",
-        "alt",
-        "tooltip",
-        "anchor",
-        "instr",
-        "displayText",
-        "value",
-        "href",
-    ),
-    *("display", "prompt", "promptTitle", "error", "errorTitle", "caption", "comment", "text"),
-    *("styleId", "altText", "altTextSummary", "totalsRowLabel", "codeName", "v", "id", "tgtFrame"),
-}
-_WORDED_VALUES = {  # elements whose `val` is such
-    *("alias", "tag", "name", "aliases", "default", "listEntry", "lvlText", "tblCaption", "filter"),
-    *("tblDescription", "helpText", "statusText", "description", "customFilter"),
-    *("pStyle", "rStyle", "tblStyle", "basedOn", "next", "link", "styleLink", "numStyleLink"),
-}
-_VOCABULARY = {"font", "fonts", "latentStyles", "compat", "sheetData"}  # a font may be Georgia
 
 
 def edit(traced: Traced[Element], edits: Sequence[Edit]) -> None:
@@ -67,7 +58,8 @@ def edit(traced: Traced[Element], edits: Sequence[Edit]) -> None:
         if local(element) == "textpath":
             element.set("string", text)
             continue
-        element.tag = str(element.tag).replace("noBreakHyphen", "t")
+        is_deleted = next(element.iterancestors("{*}del"), None) is not None
+        element.tag = str(element.tag).replace("noBreakHyphen", "delText" if is_deleted else "t")
         set_text(element, text)
 
 
@@ -77,111 +69,133 @@ def set_text(element: Element, text: str) -> None:
         element.set(_KEEP_SPACE, "preserve")
 
 
-def remove(elements: Iterable[Element]) -> None:
-    for element in list(elements):
-        if (parent := element.getparent()) is not None:
-            parent.remove(element)
+def repack(
+    package: Package, edits: Edits, done: Collection[Element], names: Names | None = None
+) -> bytes:
+    """A new package, with every string masked but the text of `done`."""
+    trees = [package.tree(name) for _, name in package.below("", _KEPT.fullmatch)]
+    scrubber = Scrubber(edits, {*done, *(names or Names(edits)).mask(trees)})
+    for tree in trees:
+        scrubber.scrub(tree)
+    what = "its properties, authors, dates of changes, caches and foreign markup, left out"
+    edits.omit(package.source.name, what, routine=True)
+    parts = _Packer(package, edits).parts()
+    return b"" if edits.viewer else _zipped(parts)
 
 
-def repack(package: Package, edits: Edits, done: Collection[Element]) -> bytes:
-    """The parts that can be reached and read, with every string masked but the text of `done`."""
-    parts: dict[str, Element | bytes | None] = {}  # None if left out
-    queue = [""]
-    for name in queue:
-        dropped = {}
-        for link in package.links(name):
-            if link.target and link.target not in parts:
-                parts[link.target], note = _kept(package, link)
-                if note:
-                    edits.omit(f"{package.source.name}/{link.target}", note)
-                queue += [link.target] if parts[link.target] is not None else []
-            if link.kind in _ABOUT_THE_FILE or (link.target and parts[link.target] is None):
-                dropped[link.id] = link
-            elif not link.target:
-                link.element.set("Target", edits.mask_link(link.element.get("Target", "")))
-        _unlink(dropped, parts.get(name))
-        if isinstance(tree := parts.get(name), Element):
-            _scrub(tree, edits, done)
-    kept = {name: part for name, part in parts.items() if part is not None}
-    return _zipped(_renamed(package, kept, edits))
+class _Packer:
+    """Relationships, types and the names of parts are all written anew."""
 
+    def __init__(self, package: Package, edits: Edits) -> None:
+        self._package, self._edits = package, edits
+        self._names = {"": ""}  # each part's new one
+        self._queue = [""]
+        self._parts: dict[str, Element | bytes] = {}
+        self._told: set[str | None] = set()
 
-def _kept(package: Package, link: Link) -> tuple[Element | bytes | None, str]:
-    """What stays of a part, and what to tell the user."""
-    name = link.target or ""
-    if link.kind in _ABOUT_THE_FILE or name not in package.names:
-        return None, ""
-    if link.kind == "font":
-        return package.data(name), ""
-    if link.kind == "image":
-        picture = pictures.bare(package.data(name))
-        return picture, pictures.KEPT if picture else "a drawing that cannot be masked, left out"
-    if link.kind in _EMPTIED:
-        remove(package.tree(name))
-    elif link.kind in _EMBEDDED or not name.endswith((".xml", ".vml")):
-        return None, "an embedded object, left out"
-    return package.tree(name), ""
+    def parts(self) -> dict[str, Element | bytes]:
+        for name in self._queue:  # which grows
+            if len(links := self._links(name)):
+                self._parts[links_part(self._names[name])] = links
+        return {_TYPES: self._types()} | self._parts
 
-
-def _unlink(links: dict[str, Link], part: Element | bytes | None) -> None:
-    """Remove relationships, by id, and the elements that use them."""
-    remove(link.element for link in links.values())
-    for element in list(part.iter()) if links and isinstance(part, Element) else ():
-        for key, id in link_ids(element).items():
-            if id in links and links[id].kind == "printerSettings":  # the page's set-up stays
+    def _links(self, name: str) -> Element:
+        tree = self._package.tree(name) if name else etree.Element("none")
+        users = [(one, *use) for one in tree.iter() for use in link_ids(one).items() if use[1]]
+        used = {id for _, _, id in users}
+        links = etree.Element(
+            f"{{{_PACKAGE}/relationships}}Relationships", nsmap=_only("relationships")
+        )
+        ids: dict[str, str] = {}
+        kinds = {}
+        for link in self._package.links(name):
+            kinds[link.id] = link.kind
+            if link.kind in ("image", "hyperlink") and link.id not in used:
+                continue
+            if entry := self._entry(name, link):
+                is_plain = re.fullmatch(r"rId\d{1,5}", link.id) or is_own(link.id)
+                ids[link.id] = link.id if is_plain else f"link{len(ids)}"
+                entry |= {"Id": ids[link.id], "Type": link.element.get("Type", "")}
+                etree.SubElement(links, str(links.tag).removesuffix("s"), entry)
+            elif link.kind not in _ABOUT_THE_FILE and (link.target or link.id) not in self._told:
+                self._told.add(link.target or link.id)
+                self._edits.omit(self._package.source.name, _lost(link))
+        for element, key, id in users:
+            if id in ids:
+                element.set(key, ids[id])
+            elif local(element) in ("pageSetup", "imagedata", "fill", "blip"):
                 del element.attrib[key]
-            elif id in links:
-                remove([element])
+            else:
+                prune(element)
+        if _MEDIA & {*kinds.values()}:
+            remove(tree.iter("{*}timing"))  # which would play them
+        return links
+
+    def _entry(self, name: str, link: Link) -> dict[str, str] | None:
+        if not link.target:
+            if not _LINKED.fullmatch(link.kind):
+                return None
+            target = self._edits.mask_link(link.element.get("Target", ""))
+            return {"Target": target} | ({} if target[:1] == "#" else {"TargetMode": "External"})
+        if link.target not in self._names and not self._add(link.kind, link.target):
+            return None
+        folder = posixpath.dirname(self._names[name])
+        return {"Target": posixpath.relpath(f"/{self._names[link.target]}", f"/{folder}")}
+
+    def _add(self, kind: str, name: str) -> bool:
+        package, source = self._package, self._package.source
+        if name not in package.names:
+            return False
+        top = top if (top := name.partition("/")[0]) in ("word", "xl", "ppt") else "parts"
+        part: Element | bytes
+        if kind == "image":
+            stem = f"{top}/media/image{sum(type(one) is bytes for one in self._parts.values()) + 1}"
+            id = f"{source.name}#{stem}"
+            part, extension = pictures.released(package.data(name), source, id, self._edits)
+            new = f"{stem}.{extension}"
+        elif kind in _EMPTIED:
+            old = package.tree(name)
+            part, new = (
+                etree.Element(old.tag),
+                f"docProps/{'core' if 'core' in kind else 'app'}.xml",
+            )
+        elif _KEPT.fullmatch(kind):
+            extension = "vml" if kind == "vmlDrawing" else "xml"
+            is_plain = is_own(name) and name.endswith(f".{extension}")
+            part = package.tree(name)
+            new = name if is_plain else f"{top}/{kind}_part{len(self._names)}.{extension}"
+            self._queue.append(name)
+        else:
+            return False
+        self._names[name], self._parts[new] = new, part
+        return True
+
+    def _types(self) -> Element:
+        old = {
+            (one.get("PartName") or one.get("Extension", "")).lower(): one.get("ContentType", "")
+            for one in self._package.tree(_TYPES)
+        }
+        tag = f"{{{_PACKAGE}/content-types}}"
+        types = etree.Element(f"{tag}Types", nsmap=_only("content-types"))
+        for extension, kind in _DEFAULTS.items():
+            etree.SubElement(types, f"{tag}Default", Extension=extension, ContentType=kind)
+        for name, new in self._names.items():
+            kind = old.get(f"/{name.lower()}") or old.get(name.lower().rpartition(".")[2], "")
+            if new.endswith(".xml") and re.fullmatch(r"application/vnd\.[\w.-]+\+xml", kind):
+                etree.SubElement(types, f"{tag}Override", PartName=f"/{new}", ContentType=kind)
+        return types
 
 
-def _scrub(element: Element, edits: Edits, done: Collection[Element]) -> None:
-    name = local(element)
-    if name == "author":
-        element.text = "Author"
-    elif element.text and element not in done and any(map(str.isalpha, element.text)):
-        element.text = edits.mask(element.text)
-    for key, value in attributes(element):
-        attribute = key.rpartition("}")[2]
-        if attribute in _AUTHORS or (name, attribute) == ("person", "displayName"):
-            element.set(key, "A" if attribute == "initials" else "Author")
-        elif attribute == "gfxdata":  # a zipped copy of a shape
-            del element.attrib[key]
-        elif attribute in _WORDED or (attribute == "val" and name in _WORDED_VALUES):
-            is_id = "relationships" in key or value[:1] == "{" or not any(map(str.isalpha, value))
-            element.set(key, value if is_id else edits.mask(value))
-    remove(child for child in element if local(child) in _REMOVED_ELEMENTS or is_copy(child))
-    remove(child for child in element if local(child) == "AlternateContent" and _is_hollow(child))
-    for child in element:
-        if local(child) not in _VOCABULARY:
-            _scrub(child, edits, done)
+def _only(namespace: str) -> dict[str, str]:
+    return {None: f"{_PACKAGE}/{namespace}"}  # type: ignore[dict-item]
 
 
-def _is_hollow(alternatives: Element) -> bool:
-    return all(local(child) in _REMOVED_ELEMENTS for choice in alternatives for child in choice)
-
-
-def _renamed(
-    package: Package, parts: dict[str, Element | bytes], edits: Edits
-) -> dict[str, Element | bytes]:
-    """The parts with their relationships and types. A picture's name may be a person's."""
-    names = {name: name for name in parts}
-    for number, (name, part) in enumerate(parts.items()):
-        folder, file = posixpath.split(name)
-        if isinstance(part, bytes) and edits.find(posixpath.splitext(file)[0]):
-            names[name] = posixpath.join(folder, f"masked{number}{posixpath.splitext(file)[1]}")
-    types = package.tree(_TYPES)
-    for override in types.findall("{*}Override"):
-        if new := names.get(override.get("PartName", "")[1:]):
-            override.set("PartName", f"/{new}")
-        elif not override.get("PartName", "").endswith(".rels"):
-            remove([override])
-    whole: dict[str, Element | bytes] = {_TYPES: types}
-    for name in ("", *parts):
-        for link in package.links(name):
-            if link.target and names[link.target] != link.target:
-                link.element.set("Target", f"/{names[link.target]}")
-            whole[links_part(name)] = package.tree(links_part(name))
-    return whole | {names[name]: part for name, part in parts.items()}
+def _lost(link: Link) -> str:
+    if link.kind.startswith(("pivot", "slicer", "timeline")):
+        return "a pivot table's own copy of the data, left out (its cells stay)"
+    return (
+        "an embedded object, left out" if link.target else "a link to a picture or data, left out"
+    )
 
 
 def _zipped(parts: dict[str, Element | bytes]) -> bytes:

@@ -3,10 +3,10 @@
 from widener.documents.office.package import Element, local
 from widener.documents.traced import BLANK_LINE, Traced
 
-_PARAGRAPHS = {"p", "comment", "threadedComment", "pt", "txbxContent"}
+_PARAGRAPHS = {"p", "comment", "cm", "threadedComment", "pt", "txbxContent"}
 _GAPS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "sym": " "}
 _ASIDES = {"del", "moveFrom", "txbxContent", "txBody", "rt", "textpath"}
-_SKIPPED = {"pPr", "rPr", "numCache", "rPh"}  # tab stops are in pPr
+_SKIPPED = {"pPr", "rPr", "numCache", "numLit", "rPh"}  # tab stops are in pPr
 
 _Asides = list[tuple[Element, int]]  # each with the length that the text had when it was met
 
@@ -39,7 +39,16 @@ def _add(traced: Traced[Element], element: Element, asides: _Asides) -> None:
     elif _is_text(element):
         traced.add(own_text(element), element)
     elif name not in _SKIPPED:
+        if name == "r" and traced.last.isalpha() and _is_raised(element):
+            traced.gap("" if _is_raised(element.getprevious()) else " ")  # a note's mark
         _add_children(traced, element, asides)
+
+
+def _is_raised(run: Element | None) -> bool:
+    if run is None or (style := run.find("{*}rPr")) is None:
+        return False
+    is_above = style.get("baseline", "0")[:1] not in "0-"  # in a drawing
+    return is_above or any("superscript" in one.values() for one in style.iter("{*}vertAlign"))
 
 
 def _is_text(element: Element) -> bool:

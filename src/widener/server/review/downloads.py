@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -31,7 +31,7 @@ def masked_file(desk: Desk, id: int, tick: Tick) -> Download:
     for file in desk.case.files(id):
         name = "".join(name_of(file, desk.strings, copy := Copy()))
         data = _bytes(desk, file, name, copy, tick)
-        return Download(name, data, list(dict.fromkeys(map(str, copy.omissions))))
+        return Download(name, data, _notes(copy.omissions))
     raise InputError("That file could not be read, so it has no masked copy.")
 
 
@@ -45,7 +45,7 @@ def masked_files(desk: Desk, tick: Tick) -> Download:
                 zipfile.ZipInfo(_harmless(last[0], taken)), last[1], zipfile.ZIP_DEFLATED
             )
             n_copies += 1
-    notes = list(dict.fromkeys(str(one) for _, one in omissions(desk.case)))
+    notes = _notes(one for _, one in omissions(desk.case))
     desk.case.discard()  # what the case knows of its copies is about the output folder
     if not n_copies:
         raise InputError(" ".join(notes) or "There is no file to mask.")
@@ -91,3 +91,7 @@ def _harmless(path: str, taken: set[str]) -> str:
         path = f"{folder}{slash}_{name}"
     taken.add(path.casefold())
     return path
+
+
+def _notes(left_out: Iterable[Omission]) -> list[str]:
+    return list(dict.fromkeys(str(one) for one in left_out if not one.routine))

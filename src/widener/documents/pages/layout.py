@@ -6,11 +6,12 @@ space. Where no cut decides, the order in which they were drawn does. Distances 
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 
-from widener.documents.pdf.words import Box, Word
+from widener.document import Span
+from widener.documents.pages.words import Box, Word
 from widener.documents.traced import BLANK_LINE, Traced
 
 _CELL_GAP = 0.75  # wider than a space
@@ -20,6 +21,7 @@ _DOUBLE_SPACING = 1.8
 _CELL_LINES = 8  # more are a column
 _OPEN_BLOCKS = 8  # how many columns may be drawn a line of each in turn
 _SENTENCE_END = re.compile(r"(?:[a-z]{3}|\d|\))[.!?:][\"')\u2019\u201d]?$")
+_OPEN_END = re.compile(r"(?:[^\W\d]|,)$")
 _DIVIDED = re.compile(r"[^@/]*[^\W\d][-\u2010]")
 _UNFINISHED = re.compile(r"\w[-\u2010\u2013\xad@]$|://(?:\S*[/_=%])?$")
 
@@ -57,11 +59,12 @@ class _Block:
         self.spans = (box.left, box.right), (-top, -bottom)
 
 
-def add_words(traced: Traced[Word | None], words: list[Word]) -> None:
-    """Add a page's words, starting with those that run in its main direction."""
+def traced_words(words: list[Word]) -> Traced[Word | None]:
+    """A page's words, starting with those that run in its main direction."""
+    traced: Traced[Word | None] = Traced()
     directions = defaultdict(list)
     for word in words:
-        directions[word.turns].append(word)
+        directions[word.turns, word.slant].append(word)
     for own in sorted(directions.values(), key=len, reverse=True):
         blocks = _ordered(_blocks(list(_lines(_rows(own)))))
         rows = _table_rows(blocks)
@@ -75,11 +78,25 @@ def add_words(traced: Traced[Word | None], words: list[Word]) -> None:
                 gap = _gap(line, following)
             _add_line(traced, line, gap, following.words[0].text)
         _add_line(traced, lines[-1][0], BLANK_LINE, "")
+    return traced
+
+
+def paged(texts: Sequence[str]) -> tuple[str, tuple[Span, ...]]:
+    """The pages as one text, and the span of each. A sentence may go on over a page's end."""
+    parts, spans, start = [], [], 0
+    for text, following in pairwise([*texts, ""]):
+        last = text.rpartition("\n")[2]
+        is_open = len(last.split()) > 7 and "\t" not in last and _OPEN_END.search(last[-2:])
+        is_prose = following[:1].islower() or (following and ". " in last)
+        parts += [text, " " if is_open and is_prose else BLANK_LINE]
+        spans.append((start, start + len(text)))
+        start += len(text) + len(parts[-1])
+    return "".join(parts[:-1]), tuple(spans)
 
 
 def _rows(words: list[Word]) -> list[_Line]:
     """The runs of words that were drawn level."""
-    boxes = [word.box.turned(word.turns) for word in words]
+    boxes = [word.along or word.box.turned(word.turns) for word in words]
     cuts = [i for i, (a, b) in enumerate(pairwise(boxes), 1) if not a.is_level_with(b)]
     return [_Line(words[a:b], boxes[a:b]) for a, b in pairwise([0, *cuts, len(words)])]
 
