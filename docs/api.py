@@ -21,7 +21,7 @@ A record's arguments are also its attributes.
 TOPICS = {
     "Tagging": "Tagger Rules Document Entity Sentence read write export",
     "Redaction": "redact_files Policy Redaction redact restore",
-    "Who is who": "index Index Name Mention",
+    "Who is who": "index Index Name Mention Message",
     "Scoring": "score Scores",
     "Training": "train TrainingCorpus TrainOptions Monitor read_plan pretrain",
     "Classification": "Classifier Classification LabelledText read_labelled train_classifier",

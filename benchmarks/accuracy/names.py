@@ -1,16 +1,19 @@
-"""How well mentions are grouped, on LitBank, and how the index's time grows."""
+"""How well mentions are grouped, on LitBank and on mail, and how the index's time grows."""
 
+import email
 import random
+import re
 import sys
 import time
-from collections import Counter
-from itertools import accumulate
+from collections import Counter, defaultdict
+from itertools import accumulate, chain
 from math import comb
 from pathlib import Path
 
 from benchmarks.common import CORPORA, heading, row
 from widener import Document, Entity, index
 from widener.names.grouping import group
+from widener.names.mail.headers import headers
 
 
 def book(path: Path) -> tuple[Document, list[str]]:
@@ -63,6 +66,50 @@ def accuracy(*parts: str) -> None:
             row(f"{part}, {len(books[part])} books | {name}", figures)
 
 
+def display_names(path: Path) -> list[tuple[str, str]]:
+    """Each name that a header gives with its address. Enron has most in X-From and X-To."""
+    message = email.message_from_bytes(path.read_bytes())
+    found = []
+    for key in ("From", "To", "Cc"):
+        address = message.get(key, "").strip().lower()
+        text = f"From: {message.get(f'X-{key}', '')}\nSubject:"
+        sender = headers(text)[0].sender
+        if address.count("@") == 1 and sender and sender.name:
+            found.append((text[slice(*sender.name)], address))
+    body = str(message.get_payload())
+    for party in (party for header in headers(body) for party in header.parties):
+        if party.name and party.address:
+            found.append((body[slice(*party.name)], body[slice(*party.address)].lower()))
+    return [(" ".join(name.replace(">", " ").split()), address) for name, address in found]
+
+
+def mail() -> None:
+    """The grouping sees each message's display names, and neither its addresses nor its text."""
+    for box in [*sorted((CORPORA / "enron").iterdir()), CORPORA / "enron"]:
+        named = list(map(display_names, sorted(box.rglob("*.eml"))))
+        documents = [
+            Document.from_words(([name] for name, _ in own), (["B-PER"] for _ in own))
+            for own in named
+        ]
+        names, addresses = zip(*chain.from_iterable(named), strict=True)
+        groupings = {"equal text": names, "widener": list(chain.from_iterable(group(documents)))}
+        for truth, who in (("address", addresses), ("bearer", bearers(names, addresses))):
+            for name, groups in groupings.items():
+                right = n_pairs(zip(groups, who, strict=True))
+                figures = f"{right / n_pairs(groups):.3f} | {right / n_pairs(who):.3f}"
+                row(f"{box.name}, {len(names):,} names | by {truth} | {name}", figures)
+
+
+def bearers(names, addresses) -> list[str]:
+    """Many people have several addresses. Those whose names have the same words count as one."""
+    linked = defaultdict(set)
+    for name, address in zip(names, addresses, strict=True):
+        words = " ".join(sorted(re.findall(r"\w+", name.lower())))
+        both = linked[words] | linked[address] | {words, address}
+        linked.update(dict.fromkeys(both, both))
+    return [min(linked[address]) for address in addresses]
+
+
 def invented(n_mentions: int, per_document: int = 50):
     """Documents whose cast grows with their number: a name to every 20 mentions."""
     chance = random.Random(0)
@@ -102,4 +149,4 @@ def growth(fewest: str = "100000") -> None:
 
 if __name__ == "__main__":
     heading()
-    {"accuracy": accuracy, "growth": growth}[sys.argv[1]](*sys.argv[2:])
+    {"accuracy": accuracy, "mail": mail, "growth": growth}[sys.argv[1]](*sys.argv[2:])

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from widener.formats.records.labelled import LabelledText, read_labelled
     from widener.formats.records.squad import Question, read_questions
     from widener.models.export import export
-    from widener.names.records import Mention, Name
+    from widener.names.records import Mention, Message, Name
     from widener.output import write
     from widener.pipeline import redact_files
     from widener.redaction.masking import redact
@@ -52,6 +52,7 @@ __all__ = [
     "InputError",
     "LabelledText",
     "Mention",
+    "Message",
     "ModelError",
     "Monitor",
     "Name",
@@ -94,6 +95,7 @@ _HOMES = {
     "Index": "reports.index",
     "LabelledText": "formats.records.labelled",
     "Mention": "names.records",
+    "Message": "names.records",
     "Monitor": "training.options",
     "Name": "names.records",
     "Policy": "redaction.policy",

@@ -1,6 +1,6 @@
 """`index` over files: the steps of a case, up to the documents with their entities."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -17,8 +17,9 @@ from widener.case.write import IS_CONTENT
 from widener.document import Document, Entity
 from widener.errors import warn
 from widener.formats.corpus import Corpus
-from widener.labels import TREE
+from widener.labels import EMAIL, TREE
 from widener.names.joins import Join, read_joins
+from widener.names.mail.headers import headers
 from widener.pipeline import corpus_of, for_masking, needs_model
 from widener.redaction.masks import Mask
 from widener.redaction.policy import Policy
@@ -80,19 +81,24 @@ def indexed_documents(
 def _decided(case: Case, rules: Rules) -> Iterator[Document]:
     """With the marks that are names beyond doubt. The cells of a row are one document."""
 
-    def is_listed(mark: Mask) -> bool:
+    def is_listed(mark: Mask, addresses: Collection[int]) -> bool:
         is_name = mark.found_by == "term" or TREE.grouping(mark.label) in ("people", "things")
-        is_wanted = mark.decided or is_name or TREE.among(mark.label, rules.labels)
+        is_party = mark.label == EMAIL and mark.start in addresses
+        is_wanted = mark.decided or is_party or is_name or TREE.among(mark.label, rules.labels)
         return mark.status in ("masked", "kept") and not mark.doubt and bool(is_wanted)
 
     passages = case.passages(IS_CONTENT)
     for _, own in groupby(passages, lambda one: (one.document.source, one.document.id)):
         texts, entities, shift = [], [], 0
         for passage in own:
-            entities += [_entity(one, shift) for one in case.marks(passage.id) if is_listed(one)]
+            parties = (one for header in headers(passage.text) for one in header.parties)
+            addresses = {one.address[0] for one in parties if one.address}
+            listed = (one for one in case.marks(passage.id) if is_listed(one, addresses))
+            entities += [_entity(one, shift) for one in listed]
             texts.append(passage.text)
             shift += len(passage.text) + 2
         document = replace(passage.document, text="\n\n".join(texts), entities=tuple(entities))
+        document = replace(document, meta={**document.meta, "reviewed": True})  # add nothing
         yield document if len(texts) == 1 else replace(document, sentences=None, pages=None)
 
 

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 from widener.errors import UsageError
 
 PERSON, ORGANISATION, PLACE, OTHER = "PER", "ORG", "LOC", "MISC"
+EMAIL, PHONE = "EMAIL", "PHONE"
 
 # People and things have names, with shorter forms. A value is the same only as a whole. A detail
 # is ordinary words, which say something of a person in one text and nothing in the next.
@@ -30,8 +31,8 @@ _LABELS = {
     ORGANISATION: _Label(None, "things", "indirect"),
     PLACE: _Label(None, "things", "indirect"),
     OTHER: _Label(None, "things", "indirect"),
-    "EMAIL": _Label(None, "values", "direct"),
-    "PHONE": _Label(None, "values", "direct"),
+    EMAIL: _Label(None, "values", "direct"),
+    PHONE: _Label(None, "values", "direct"),
     "URL": _Label(None, "values", "direct"),
     "IP": _Label(None, "values", "direct"),
     "IBAN": _Label(None, "values", "direct"),

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 from widener import Document, Entity
 
@@ -12,3 +13,9 @@ def marked(text, id=None, **more):
             entities.append(Entity(len(plain), len(plain) + len(part), label or "PER", part))
         plain += part
     return Document(plain, id, tuple(entities), **more)
+
+
+def guessed(text, id=None, score=0.9):
+    """As `marked`, with the entities as a model would give them."""
+    document = marked(text, id)
+    return replace(document, entities=tuple(replace(e, score=score) for e in document.entities))

@@ -35,7 +35,6 @@ def groups(*texts):
         "Mr. [Varnick]",
         "[Prof. Dr. Odo Varnick, Ph.D.]",
         "[Varnick]",
-        "[Odo]",
         "[Odo Varnick|PERSON]",
     ],
 )
@@ -65,6 +64,9 @@ def test_one_person_in_a_document_and_across_two(other):
         ("[Renée Dalquist Ortega] [Dalquist Ortega] [Renée O.]", "aaa"),
         ("[Odo Varnick] [Varnick O.]", "aa"),
         ("[Tobin Harwick] [Mr Tobin]", "ab"),
+        ("[Odo Varnick] met [Odo]", "aa"),
+        ("[Xel van den Broek] [Ivo van der Broek] Ms [van den Broek] [Broek]", "abac"),
+        ("[Odo Varnick] [Varnick.doc]", "aa"),
         ("[Tobin King] met the King. [Harwick] [Mr King]", "aba"),
         ("[Velmora] [Velmora|LOC] [VELMORA's|LOC] [Velmora Bay|LOC]", "abbc"),
         ("[Quorix Ltd.|ORG] [QUORIX LIMITED|ORG] [Quorix|ORG] [the Quorix Co., Ltd|ORG]", "aaaa"),
@@ -114,8 +116,52 @@ def test_a_document_decides_a_surname_that_the_collection_cannot():
     assert groups(*texts, "[Mr Brenmark] [Brenmark]") == "aa bb c bb"
 
 
-def test_a_common_first_name_alone_holds_only_in_its_document():
-    assert groups("[George Penhale] [George]", "[George]") == "aa b"
+@pytest.mark.parametrize(
+    ("full", "short"),
+    [
+        ("[George Penhale]", "[George]"),
+        ("[Xelmira Penhale]", "[Xelmira]"),
+        ("[Xelmira Penhale]", "Aunt [Xelmira]"),
+        ("[Robert Penhale]", "[Bob]"),
+        ("[Odo George]", "[George]"),
+        ("[Odo Li]", "[Li]"),
+        ("[Velmora Bank|ORG]", "[VB|ORG]"),
+    ],
+)
+def test_a_first_name_or_two_letters_hold_only_in_their_document(full, short):
+    assert groups(f"{full} {short}", short) == "aa b"
+
+
+def test_a_word_that_is_someones_first_name_is_no_other_documents_surname():
+    assert groups("[Odo Tobin]", "[Tobin]") == "a a"
+    assert groups("[Odo Tobin]", "[Tobin Harwick]", "[Tobin]", "Mr [Tobin]") == "a b c a"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("[Ilsa Morel], or Mrs [Morel]. [Morel] drank.", "aab"),
+        ("[Mrs Joe] scolded [Joe]", "ab"),
+        ("Miss [Jemima] wept. [Jemima] left.", "aa"),
+        ("Dr [Grant] and Mrs [Grant]", "ab"),
+        ("[Dr Ilsa Grant], Mrs [Grant], Dr [Grant]", "aaa"),
+        ("Captain [Wentworth], Mr [Wentworth], [Capt. Wentworth]", "aba"),
+        ("Major [Amberson] and [Isabel Amberson]", "ab"),
+        ("old [Jolyon], young [Jolyon], [Old Jolyon], [Jolyon]", "abac"),
+        ("Queen [Elizabeth] and [Elizabeth Bennet]", "ab"),
+        ("[Charles II] and [Charles]", "ab"),
+        ("Sir [Thomas] and [Dylan Thomas]", "ab"),
+        ("[Beatrice Paul Blaine] and [Paul Blaine]", "ab"),
+        ("[May Welland] came. [May] looked at Mrs. [Welland].", "aab"),
+        ("[May Welland] came. [May] sat down. Mrs. [Welland] was tired.", "aaa"),
+        ("[May Welland] came. [May], now Mrs [Welland], sat.", "aaa"),
+        ("[Xel Archer] took his hat. [Xel Archer] said he would. Mrs [Archer] sat.", "aab"),
+        ("[Xel Archer] took her hat. [Xel Archer] said she would. Mrs [Archer] sat.", "aaa"),
+        ("[Jemima Pinkerton]. " + "Miss [Jemima]. Miss [Pinkerton]. " * 3, "aababab"),
+    ],
+)
+def test_the_members_of_a_family_stay_apart(text, expected):
+    assert groups(text) == expected
 
 
 def test_a_listed_name_is_grouped_as_the_model_read_it():
@@ -154,7 +200,8 @@ def test_the_order_of_documents_changes_nothing(texts):
     assert len(set(zip(forwards, backwards, strict=True))) == len({*forwards}) == len({*backwards})
 
 
-def test_the_people_of_novels(corpora):
-    precision, _, f1 = pairwise(halves(corpora)["held-out"], lambda one: group([one])[0])
+@pytest.mark.parametrize("half", ["tuning", "held-out"])
+def test_the_people_of_novels(corpora, half):
+    precision, _, f1 = pairwise(halves(corpora)[half], lambda one: group([one])[0])
     assert precision >= 0.95
-    assert f1 >= 0.92
+    assert f1 >= 0.95

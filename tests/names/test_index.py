@@ -5,8 +5,9 @@ from dataclasses import replace
 import pytest
 
 import widener
-from tests.names.marked import marked
+from tests.names.marked import guessed, marked
 from widener import Document, Entity, WidenerError, WidenerWarning
+from widener.documents.dates import file_date
 from widener.reports.index import index
 from widener.rules import Rules
 
@@ -124,7 +125,7 @@ def test_csv_has_a_row_for_each_name(tmp_path):
     table = rows([*LETTERS, marked("[=1+1\x1b|ORG]", "@d")], tmp_path / "a.csv")
     assert table[1][:4] == ["Odo Varnick", "PER", "5", "3"]
     assert table[1][5] == "a.txt; b.pdf (p. 1, 2); c.txt"
-    assert table[-1] == ["'=1+1\\x1b", "ORG", "1", "1", "'=1+1\\x1b", "'@d", ""]
+    assert table[-1] == ["'=1+1\\x1b", "ORG", "1", "1", "'=1+1\\x1b", "'@d", *[""] * 6]
 
 
 def test_a_cell_that_excel_could_not_hold_says_what_it_leaves_out(tmp_path):
@@ -151,3 +152,18 @@ def test_a_named_model_tags_anew(cli, letters, tiny):
     spans = {(one["id"], e["start"], e["end"]) for one in tagged for e in one["entities"]}
     assert {(m["id"], m["start"], m["end"]) for one in names for m in one["mentions"]} == spans
     assert spans != {(one.id, e.start, e.end) for one in LETTERS for e in one.entities}
+
+
+def test_a_longer_name_has_one_label_and_a_tie_goes_to_the_person():
+    names = index(guessed("[Odo Varnick] [Odo Varnick|ORG] [New York|LOC] [New York|ORG]")).names
+    assert [(one.label, len(one.mentions)) for one in names] == [("PER", 2), ("LOC", 1), ("ORG", 1)]
+
+
+def test_a_first_name_of_several_documents_is_undecided():
+    names = index([marked("[Laura] [Varnick]"), marked("[Laura] [Varnick]")]).names
+    assert [(one.name, one.ambiguous) for one in names] == [("Laura", True), ("Varnick", False)]
+
+
+def test_real_files_give_their_days_or_none(corpora):
+    days = {file_date(path) for path in (corpora / "documents").rglob("*.*")}
+    assert {"2022-04-03", "2015-05-17", ""} <= days

@@ -27,7 +27,8 @@ def test_the_letters_can_be_published_and_restored(cli, tmp_path):
     assert first.startswith("[PER-1]\n") and "Judge Corwin Ashgrove,\n\nI, [PER-1], born" in first
     assert "Dear Judge Ashgrove,\n\nMy client [PER-2] " in second
     assert "[PER-2] shall pay [PER-1] at" in third and third.endswith("Signed: [PER-2]\n")
-    assert "Odo Varnick shall pay Ilsa Brenmark at" in cli("restore", files[2], "--key", key).out
+    original = (CASES / "letters" / "3_court.txt").read_text()
+    assert cli("restore", files[2], "--key", key).out == original
 
 
 @pytest.mark.parametrize(

@@ -127,10 +127,14 @@ def test_a_masked_text_can_be_masked_again():
 
 @pytest.mark.parametrize("name", ["Corwin Ashgrove", "Judge Ashgrove", "ASHGROVE, Corwin"])
 def test_a_kept_person_stays_in_all_spellings(name):
-    texts = "Judge {Corwin Ashgrove} saw {Odo}.", "{C. Ashgrove}, ASHGROVE, Judge Ashgrove, Corwin"
-    assert masked(*texts, keep=[name]) == [
-        "Judge Corwin Ashgrove saw [PER].",
-        "C. Ashgrove, ASHGROVE, Judge Ashgrove, Corwin",
+    texts = (
+        "Judge {Corwin Ashgrove} saw {Odo}. Corwin left.",
+        "{C. Ashgrove}, ASHGROVE, Judge Ashgrove",
+    )
+    assert masked(*texts, "Ask Corwin.", keep=[name]) == [
+        "Judge Corwin Ashgrove saw [PER]. Corwin left.",
+        "C. Ashgrove, ASHGROVE, Judge Ashgrove",
+        "Ask [PER].",  # who may be another Corwin
     ]
 
 

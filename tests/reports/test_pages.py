@@ -153,3 +153,29 @@ def test_the_terminal_shows_where_pages_begin(capsys):
     assert capsys.readouterr().out == (
         "-- page 1 --\n[Odo PER] left.\n\n-- page 2 --\nCall [a@b.org EMAIL]\n"
     )
+
+
+def test_the_text_stays_put_while_tab_goes_through_the_filters(page, show):
+    show(*[SCORED] * 60)
+    page.get_by_label("LOC 60").focus()
+    page.evaluate("scrollTo(0, 3000)")
+    for key in ("Tab", "Tab", "Shift+Tab"):
+        page.keyboard.press(key)
+        assert page.evaluate("document.activeElement.closest('.bar') && scrollY") == 3000
+
+
+def test_a_label_that_the_gold_lacks_gets_a_hint(cli, page, file, tmp_path):
+    gold = file("gold.conll", "Odo B-PER\nDutch O\n")
+    found = file("found.conll", "Odo B-PER\nDutch B-MISC\n")
+    assert "add --ignore MISC" in cli("score", gold, found, "-o", tmp_path / "a.html").err
+    page.goto((tmp_path / "a.html").as_uri())
+    said = page.locator("#scores").text_content()
+    assert f"{found} is scored against {gold}." in said
+    assert "add --ignore MISC" in said
+    assert not cli("score", gold, found, "--ignore", "MISC").err
+    evaluated = cli(
+        "evaluate", gold, "-m", "english-fast", "--threads", 1, "-o", tmp_path / "a.html"
+    )
+    page.reload()
+    assert evaluated.status == 0
+    assert f"The model english-fast is scored on {gold}." in page.locator("#scores").text_content()

@@ -13,6 +13,7 @@ from widener.documents.passages import Passage, is_reviewed
 from widener.labels import ORGANISATION, PERSON, exposed, grouping_of, kind_of
 from widener.options import keep_documents_apart
 from widener.redaction import THRESHOLD
+from widener.redaction.layout import by_layout
 from widener.redaction.masks import Mask
 from widener.redaction.ordinary import FILLERS, SMALL_WORDS
 from widener.redaction.plain_text import PlainText
@@ -60,9 +61,13 @@ class Finder:
 
     def _finds(self, passage: Passage, ask: Ask) -> list[Mask]:
         document = passage.document
+        shown: list[Entity] = []
         if document.entities is None:
-            document = replace(document, entities=tuple(self._by_model(passage, ask)))
-        finds = list(map(Mask.over, self.rules.apply(document).spans))
+            guesses = tuple(self._by_model(passage, ask))
+            document = replace(document, entities=guesses)
+            # Beside the model's, so that a policy masks a span if it would under either label.
+            shown = by_layout(passage.text, guesses) if self.threshold is not None else []
+        finds = list(map(Mask.over, [*shown, *self.rules.apply(document).spans]))
         is_plain_name = passage.role == "name" and passage.text.islower()  # such as scan0001
         if self.threshold is not None and _CODE in self.rules.patterns and not is_plain_name:
             finds += _codes(passage.text, finds)

@@ -204,14 +204,22 @@ def _group(case: Case, grouper: Grouper, policy: Policy, key: Key) -> None:
     case.define("grouped", groups.__getitem__)
     case.run("UPDATE marks SET name = grouped(name) WHERE +name >= 0 AND name != grouped(name)")
     case.set("never joined", grouper.unmet)
-    for name, kind in grouper.joined.items():
-        _relabel(case, name, kind, policy)
+    mixed = "SELECT name FROM marks WHERE name >= 0 GROUP BY name HAVING min(label) != max(label)"
+    for (name,) in case.run(mixed).fetchall():
+        _relabel(case, name, grouper.joined.get(name), policy)
 
 
-def _relabel(case: Case, name: int, kind: str, policy: Policy) -> None:
-    """Give a name's marks its commonest label of a kind. What is masked stays so."""
-    query = "SELECT label, person FROM marks WHERE name = ? GROUP BY 1, 2 ORDER BY count(*) DESC"
-    for label, person in case.run(query, name).fetchall():
-        if (PERSON if person else policy.tree.kind(label)) == kind:
+def _relabel(case: Case, name: int, joined: str | None, policy: Policy) -> None:
+    """One name has one stand-in, so one label: a list's, or its commonest. It stays masked.
+
+    `joined` is the kind of name that a person has made it.
+    """
+    for label, person in case.run(
+        "SELECT label, person FROM marks WHERE name = ? GROUP BY 1, 2 "
+        "ORDER BY max(found_by IS 'term') DESC, count(*) DESC, min(rank)",
+        name,
+    ).fetchall():
+        kind = PERSON if person else policy.tree.kind(label)
+        if kind == joined or (not joined and policy.tree.grouping(label) in ("people", "things")):
             case.run("UPDATE marks SET label = ?, person = ? WHERE name = ?", label, person, name)
             return

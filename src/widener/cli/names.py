@@ -17,15 +17,16 @@ from widener.cli.options import (
     listed,
 )
 from widener.errors import UsageError
-from widener.reports.index_output import IndexFormat, index_format
-from widener.reports.index_page import summary
+from widener.reports.indexes.output import IndexFormat, index_format
+from widener.reports.indexes.page import summary
 
 
 def index(
     inputs: Inputs,
     *,
     output: Annotated[
-        Path | None, Option("--output", "-o", help="The file to write: .html, .json or .csv.")
+        Path | None,
+        Option("--output", "-o", help="The file to write: .html, .json, .csv or .graphml."),
     ] = None,
     to: Annotated[
         IndexFormat | None, Option(help="The format. [default: by -o's extension, or table]")

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from widener.cli.console import show, table, with_bar
+from widener.cli.console import say, show, table, with_bar
 from widener.cli.options import InputOptions, Json, ModelOptions, listed
 from widener.cli.tasks import LabelOptions, task_measures
 from widener.document import Document
@@ -15,7 +15,8 @@ from widener.errors import InputError, UsageError, quote
 from widener.files.atomic import check_output, text_output
 from widener.files.json_values import to_json
 from widener.formats.corpus import last_two as read_last_two
-from widener.reports.score_page import score_rows, write_score_page
+from widener.options import DEFAULT_MODEL
+from widener.reports.score_page import score_rows, unmarked_hint, write_score_page
 from widener.scoring.conlleval import conlleval_report
 from widener.scoring.pairing import Pair
 from widener.scoring.scores import Rules, count, require_annotated
@@ -62,7 +63,11 @@ class ScoreOptions:
         return list(other.whole()) if self.against else None
 
     def report(
-        self, gold: list[Document], predicted: list[Document], other: list[Document] | None
+        self,
+        gold: list[Document],
+        predicted: list[Document],
+        other: list[Document] | None,
+        about: str,
     ) -> None:
         pairs = self.rules.pairs(gold, predicted)
         scores = count(pairs)
@@ -72,12 +77,13 @@ class ScoreOptions:
                 record, pairs, None if other is None else self.rules.pairs(gold, other)
             )
         )
+        hints = list(unmarked_hint(scores))
         if self.output:
             with text_output(self.output) as file:
                 if self.output.suffix.lower() == ".json":
                     file.write(to_json(record) + "\n")
                 else:
-                    write_score_page(pairs, notes, file)
+                    write_score_page(pairs, [about, *hints, *notes], file)
         if self.json:
             show(to_json(record))
         elif self.conlleval:
@@ -93,6 +99,8 @@ class ScoreOptions:
             )
         else:
             show("\n".join([table(score_rows(scores)), *notes]))
+        for hint in hints:
+            say(f"{about} {hint}")
 
     def _statistics(
         self, record: dict[str, Any], pairs: list[Pair], other: list[Pair] | None
@@ -147,7 +155,9 @@ def evaluate(
     documents = _not_empty(list(corpus.whole()), gold[0])
     require_annotated(documents, "gold")
     tagger = model.tagger(source.segmenter)
-    options.report(documents, list(with_bar(tagger.tag_many, documents, corpus)), other)
+    tagged = list(with_bar(tagger.tag_many, documents, corpus))
+    about = f"The model {model.model or DEFAULT_MODEL} is scored on {', '.join(gold)}."
+    options.report(documents, tagged, other, about)
 
 
 def score(
@@ -170,7 +180,8 @@ def score(
         wanted, found = list(ours.whole()), list(theirs.whole())
     else:
         raise UsageError("Give GOLD and PREDICTED, or --last-two FILE.")
-    options.report(_not_empty(wanted, gold or last_two), found, other)
+    about = f"{predicted or 'The last column'} is scored against {gold or last_two}."
+    options.report(_not_empty(wanted, gold or last_two), found, other, about)
 
 
 def _not_empty(gold: list[Document], name: str | None) -> list[Document]:

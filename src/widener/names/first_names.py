@@ -32,7 +32,10 @@ kathleen kathryn katie keiko kimberly kirsten lauren leah lily lisbeth liz lois 
 mabel madeleine maggie margaret marie marilyn mariam mary maryam maureen megan melanie michelle
 mildred miriam molly monique nancy naomi natalie nicole pauline peggy penelope phoebe phyllis rachel
 renee rose rosemary ruby ruth sally sarah sharon shirley sophie stephanie sue susan suzanne sylvie
-tiffany tracy valerie vivien wendy winnie yoko yvonne zainab zoe"""
+tiffany tracy valerie vivien wendy winnie yoko yvonne zainab zoe
+aisha amanda angela anna barbara brenda christina clara cynthia diana donna elena emma eva fatima
+fiona jessica julia laura linda lisa maria marta martha melissa monica olivia pamela patricia paula
+rebecca rosa samantha sandra sara sophia teresa theresa victoria virginia"""
 _EITHER = "andrea dana ira jona krishna luca mika misha nicola nikita nikola sasha"
 GENDERS = {
     name: gender
@@ -59,6 +62,14 @@ for _full, *_shorts in map(str.split, _SHORT.split(";")):
         FULL_FORMS.setdefault(_short, []).append(_full)
 
 
+_WOMENS_ENDINGS = ("a", "beth", "een", "elle", "ette", "lyn", "rine", "line")
+
+
+def is_first_name(word: str) -> bool:
+    """Whether it is one of the commonest. Most first names are not."""
+    return word.lower() in GENDERS or word.lower() in FULL_FORMS
+
+
 def likely_gender(name: str) -> str:
     """m, f, or nothing. In most languages, a name that ends in -a is a woman's."""
-    return GENDERS.get(name, "f" if len(name) > 2 and name.endswith("a") else "")
+    return GENDERS.get(name, "f" if len(name) > 2 and name.endswith(_WOMENS_ENDINGS) else "")

@@ -66,14 +66,15 @@ def link_things(names: Collection[Thing], nearby: bool, company: bool) -> dict[T
         for name in alike[words]:
             links[name] = formal[name.legal_form[-1]] if name.legal_form else only
         for thing in own if len(words) <= _MAX_WORDS else ():
-            for acronym in _acronyms(thing):
-                spelt_out[(acronym,)].add(thing)
+            for acronym in acronyms(thing):
+                if nearby or len(acronym) > 2:  # two letters stand for too many things
+                    spelt_out[(acronym,)].add(thing)
             for n in _short_lengths(thing, nearby) if company else ():
                 fuller[words[:n]].add(thing)
     return links
 
 
-def _acronyms(thing: Thing) -> Iterator[str]:
+def acronyms(thing: Thing) -> Iterator[str]:
     if len(thing.words) > 1:
         for words in (thing.words, thing.words + thing.legal_form[:1]):
             yield "".join(word[0] for word in words if word)

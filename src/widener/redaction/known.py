@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import regex
 
-from widener.labels import grouping_of
+from widener.labels import PLACE, grouping_of, kind_of
 from widener.names.people import parse_person
 from widener.names.phrases import Hit, Phrases, breaks_of, fold, squeeze, words_of
 from widener.names.things import parse_thing
@@ -137,13 +137,24 @@ class KnownNames:
         name.initials += "" if initial in name.initials else initial
 
     def relabelled(self, mask: Mask) -> Mask:
-        """A model's find under the label of the person whom the run mostly knows by that name."""
+        """A model's find under the label by which the run mostly knows that name.
+
+        The policy has chosen both labels by now, so what is masked stays so.
+        """
         name = self._names.get(squeeze(mask.text))
-        if mask.score is None or not (name and name.mostly_person):
+        if mask.score is None or not name:
             return mask
-        if mask.person or name.breaks or mask.text.isupper() or mask.score < _CERTAIN:
-            usual = name.spelling if "_" in mask.text else ""
-            return mask._replace(label=name.label, person=True, spelling=usual)
+        is_telling = bool(name.breaks) or mask.text.isupper()  # more so than one plain word
+        is_guess = mask.doubt and grouping_of(mask.label) == "things"
+        if name.mostly_person or (is_guess and is_person(name.label)):
+            if mask.person or is_telling or mask.score < _CERTAIN:
+                usual = name.spelling if "_" in mask.text else ""
+                return mask._replace(label=name.label, person=True, spelling=usual)
+        elif _may_be(mask, name):
+            # New York the club is not the city, unless the model hesitates.
+            is_telling &= PLACE not in map(kind_of, (mask.label, name.label))
+            if is_telling or mask.score < _CERTAIN:
+                return mask._replace(label=name.label, person=False)
         return mask
 
     def mentions(self, text: str, *, code: bool = False) -> Iterator[tuple[Mask, bool]]:
@@ -167,6 +178,16 @@ class KnownNames:
 def _shared(labels: tuple[tuple[str, int], ...]) -> tuple[tuple[str, int], ...]:
     """Most names were found once or twice, under one label."""
     return labels
+
+
+def _may_be(mask: Mask, name: _Name) -> bool:
+    """Whether a find may be a slip for this thing. Mr Ford is no slip for the firm."""
+    if grouping_of(name.label) != "things" or mask.label == name.label:
+        return False
+    if not mask.person:
+        return grouping_of(mask.label) == "things"
+    counts = dict(name.labels)
+    return not name.initials and counts[name.label] >= 2 * counts.get(mask.label, 0)
 
 
 def _is_value(label: str) -> bool:

@@ -8,13 +8,12 @@ from itertools import groupby
 from pathlib import Path
 
 from widener.document import Document
-from widener.errors import warn
 from widener.formats.frames import check_texts
-from widener.labels import TREE
-from widener.names.entries import names_of
 from widener.names.joins import Join, read_joins
-from widener.names.records import Listing, Name
-from widener.reports.index_output import IndexFormat, write_index
+from widener.names.records import Listing
+from widener.names.register import Register
+from widener.reports.indexes.output import IndexFormat, write_index
+from widener.reports.indexes.preparing import prepared
 from widener.segment import Lines, Segmenter
 from widener.tagger import Tagger, as_document
 
@@ -26,10 +25,11 @@ class Index(Listing):
         names: The names, the most mentioned first.
         documents: The documents that the mentions point into.
         segmenter: Finds the sentences that the page shows.
+        messages: Who wrote to whom, in order of date.
     """
 
     def write(self, path: str | os.PathLike[str], format: IndexFormat | None = None) -> None:
-        """Write the index as a page, JSON, CSV or a table.
+        """Write the index as a page, JSON, CSV, GraphML or a table.
 
         Args:
             path: The file, or `"-"` for standard output.
@@ -74,19 +74,13 @@ def index_of(
     joins: Sequence[Join] = (),
 ) -> Index:
     """The index of documents that have their entities."""
-    kept = []
-
-    def noted() -> Iterator[Document]:
-        for number, one in enumerate(documents):
-            one = replace(one, id=number) if one.id is None else one
-            kept.append(Document(one.text, one.id, None, one.sentences, source=one.source))
-            yield one
-
-    names = names_of(noted(), joins)
-    if labels is not None:
-        names = _of_labels(names, {labels} if isinstance(labels, str) else set(labels))
-    names.sort(key=lambda name: -len(name.mentions))
-    return Index(tuple(names), tuple(kept), segmenter)
+    register, kept = Register(joins), []
+    for number, (document, found, day) in enumerate(prepared(documents)):
+        one = replace(document, id=number) if document.id is None else document
+        kept.append(Document(one.text, one.id, None, one.sentences, source=one.source))
+        register.add(one, found, day)
+    names, messages = register.entries({labels} if isinstance(labels, str) else labels)
+    return Index(names, tuple(kept), segmenter, messages)
 
 
 def _with_entities(
@@ -94,13 +88,3 @@ def _with_entities(
 ) -> Iterator[Document]:
     for untagged, run in groupby(documents, key=lambda document: document.entities is None):
         yield from (tag_many if untagged else iter)(run)
-
-
-def _of_labels(names: list[Name], labels: set[str]) -> list[Name]:
-    present = {name.label for name in names}
-    if absent := labels - {kind for label in present for kind in TREE.lineage(label)}:
-        warn(
-            f"nothing has the label {', '.join(sorted(absent))}; "
-            f"the input has {', '.join(sorted(present)) or 'none'}."
-        )
-    return [name for name in names if TREE.among(name.label, labels)]

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TextIO, get_args
 
@@ -24,6 +24,16 @@ def score_rows(scores: Scores) -> list[list[str]]:
         measures = (f"{100 * value:.2f}" for value in (one.precision, one.recall, one.f1))
         rows.append([label, *measures, *map(str, (one.gold, one.predicted, one.correct))])
     return rows
+
+
+def unmarked_hint(scores: Scores) -> Iterator[str]:
+    """A label that the gold lacks scores 0, and looks like the model's weakest."""
+    if unmarked := [label for label, one in scores.labels.items() if scores.gold and not one.gold]:
+        n = sum(scores.labels[label].predicted for label in unmarked)
+        yield (
+            f"The gold has no {' or '.join(unmarked)}, so every such prediction ({n:,}) counts as "
+            f"wrong. If its annotators did not mark that, add --ignore {','.join(unmarked)}."
+        )
 
 
 def write_score_page(pairs: Sequence[Pair], notes: Sequence[str], file: TextIO) -> None:

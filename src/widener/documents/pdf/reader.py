@@ -57,6 +57,11 @@ class Pages:
         return bool(self._pdf.get_metadata_dict(skip_empty=True) or any(self._pdf.get_toc(1)))
 
     @property
+    def created(self) -> str:
+        """As D:20240109101500, or nothing."""
+        return str(self._pdf.get_metadata_value("CreationDate"))
+
+    @property
     def is_xfa(self) -> bool:
         return bool(self._pdf.get_formtype() == raw.FORMTYPE_XFA_FULL)
 

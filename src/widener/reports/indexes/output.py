@@ -12,11 +12,12 @@ from widener.files.atomic import check_output, text_output
 from widener.files.json_values import to_json
 from widener.formats.records.entity_table import inert
 from widener.names.records import Listing, Name
-from widener.reports.index_page import summary, write_index_page
+from widener.reports.indexes.graphml import write_graphml
+from widener.reports.indexes.page import summary, write_index_page
 
-IndexFormat = Literal["table", "json", "csv", "html"]
+IndexFormat = Literal["table", "json", "csv", "html", "graphml"]
 _SUFFIXES: dict[str, IndexFormat] = {".txt": "table", ".json": "json", ".csv": "csv"}
-_SUFFIXES |= {".html": "html", ".htm": "html"}
+_SUFFIXES |= {".html": "html", ".htm": "html", ".graphml": "graphml"}
 _MAX_CELL = 32_000  # characters: Excel spills a cell of over 32,767 into the rows below
 _NAME_WIDTH, _SPELLINGS_WIDTH = 36, 60
 
@@ -30,7 +31,7 @@ def index_format(
     if not (format := format or _SUFFIXES.get(suffix)):
         raise UsageError(
             f"The name {path} does not say which format to write. "
-            "End it in .html, .json or .csv, or choose one with --to."
+            "End it in .html, .json or .csv, or in .graphml, or choose one with --to."
         )
     check_choice("--to", format, get_args(IndexFormat))
     return format
@@ -39,10 +40,11 @@ def index_format(
 def write_index(index: Listing, path: Path | None, format: IndexFormat | None) -> None:
     sources = {document.source for document in index.documents if document.source}
     format = index_format(path, format, map(Path, sources))
-    write = {"table": _table, "json": _json, "csv": _csv, "html": write_index_page}[format]
+    writers = {"table": _table, "json": _json, "csv": _csv}
+    writers |= {"html": write_index_page, "graphml": write_graphml}
     # Without the mark, Excel reads CSV in a legacy encoding.
     with text_output(path, "utf-8-sig" if path and format == "csv" else "utf-8") as file:
-        write(index, file)
+        writers[format](index, file)
 
 
 def _json(index: Listing, file: TextIO) -> None:
@@ -58,9 +60,10 @@ def _table(index: Listing, file: TextIO) -> None:
             _line(name.label),
             f"{len(name.mentions):,}",
             f"{name.n_documents:,}",
-            _joined([one for one in name.variants if one != name.name], _SPELLINGS_WIDTH),
+            _also(name),
         )
         for name in index.names
+        if name.owner is None
     ]
     widths = [min(_NAME_WIDTH, max(cell_len(row[i]) for row in rows)) for i in (0, 1)]
     for row in rows if index.names else ():
@@ -70,13 +73,23 @@ def _table(index: Listing, file: TextIO) -> None:
     file.write(f"{summary(index)}.{doubt}\n")
 
 
+def _also(name: Name) -> str:
+    lists = [one for one in name.variants if one != name.name], name.addresses + name.phones
+    return "; ".join(_joined(own, _SPELLINGS_WIDTH) for own in lists if own)
+
+
 def _csv(index: Listing, file: TextIO) -> None:
     rows = csv.writer(file)
-    rows.writerow(["name", "label", "mentions", "documents", "variants", "where", "ambiguous"])
+    headings = "name label mentions documents variants where ambiguous"
+    rows.writerow(f"{headings} addresses phones owner first last".split())
     for name in index.names:
         cells = [_line(name.name), _line(name.label), len(name.mentions), name.n_documents]
         cells += [_joined(name.variants, _MAX_CELL), _joined(_places(name), _MAX_CELL)]
-        rows.writerow([*map(inert, cells), "yes" * name.ambiguous])
+        cells += ["yes" * name.ambiguous]
+        cells += [_joined(name.addresses, _MAX_CELL), _joined(name.phones, _MAX_CELL)]
+        cells += ["" if name.owner is None else _line(index.names[name.owner].name)]
+        days = [one.date for one in name.mentions if one.date]
+        rows.writerow([*map(inert, cells), min(days, default=""), max(days, default="")])
 
 
 def _places(name: Name) -> list[str]:

@@ -1,0 +1,1 @@
+"""What mail says of who is who: its headers, their dates, and whose each address is."""

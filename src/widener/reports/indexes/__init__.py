@@ -1,0 +1,1 @@
+"""An index before and after grouping: its documents made ready, and each form it is written in."""
