@@ -21,6 +21,7 @@ import tempfile
 import time
 import warnings
 from collections.abc import Iterator
+from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
 
@@ -107,12 +108,9 @@ def with_model_loaded(batches, options, progress, *, threshold) -> Iterator:
 
 def run(folder: str, runner: str, *stored: str) -> None:
     """What the child processes do."""
-    own = {name: Path(folder, name) for name in stored}
-    own |= {"log": Path(folder, "log.csv")} if stored else {}
-    output = Path(folder, "out")
-    widener.redact_files(
-        Path(folder, "in"), output=output, tagger=MODEL, runner=globals()[runner], **own
-    )
+    own = {name: name for name in stored} | ({"log": "log.csv"} if stored else {})
+    with chdir(folder):  # or its random name would be searched, as any folder's is
+        widener.redact_files("in", output="out", tagger=MODEL, runner=globals()[runner], **own)
 
 
 def made(scratch: Path, name: str, share: float) -> Path:
@@ -189,8 +187,8 @@ def kills(scratch: Path, n_kills: str = "50") -> None:
         return {str(f.relative_to(folder)): f.read_bytes() for f in files if f.is_file()}
 
     def fresh() -> tuple[Path, list[str], dict[str, str]]:
-        folder = made(scratch, "files", 0.005).parent
-        table(folder / "in", 0.005), mailbox(folder / "in", 0.001)
+        folder = made(scratch, "files", 0.0015).parent
+        table(folder / "in", 0.0015), mailbox(folder / "in", 0.0003)
         (folder / "tmp").mkdir()
         command = [*ITSELF, str(folder), "by_expression", "case", "key"]
         return folder, command, os.environ | {"TMPDIR": str(folder / "tmp")}
