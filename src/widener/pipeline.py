@@ -15,10 +15,10 @@ from widener.case.asking import Runner, labels_of, tag_here
 from widener.case.decide import decide, n_lapsed
 from widener.case.find import Finder, find
 from widener.case.folder import claimed
-from widener.case.history import Style, choices, run_of
+from widener.case.history import choices, run_of
 from widener.case.joins import store_listed
 from widener.case.numbers import key_of
-from widener.case.read import View, enter, read
+from widener.case.read import View, enter, read, read_uploads
 from widener.case.read import inputs as files_of
 from widener.case.resolve import resolve
 from widener.case.settle import note_written, review_key, settle
@@ -29,7 +29,7 @@ from widener.case.write import IS_CONTENT
 from widener.document import Document
 from widener.documents.pages import ocr
 from widener.documents.passages import Passage
-from widener.errors import UsageError, plural, quote, require, warn
+from widener.errors import UsageError, plural, quote, warn
 from widener.files.atomic import real
 from widener.files.options import Pictures, ReadOptions
 from widener.formats.corpus import Corpus
@@ -67,7 +67,7 @@ def redact_files(
     patterns: bool | Collection[str] = True,
     terms: Terms | None = None,
     expressions: Expressions | None = None,
-    pictures: Pictures = "remove",
+    pictures: Pictures | None = None,
     threshold: float = THRESHOLD,
     tagger: TagOptions | None = None,
     retag: bool = False,
@@ -92,7 +92,8 @@ def redact_files(
         case: A file that stores the run, so that repeating the call goes on where it stopped.
         log: A CSV or JSON Lines file that lists every mask, without the masked text.
         patterns, terms, expressions: Rules to run beside the model, as for `Rules`.
-        pictures: Whether pictures are removed, read by OCR and masked, or kept as they are.
+        pictures: Whether pictures are removed, read by OCR and masked, or kept as they are. The
+            default is `remove`, or what the review of the `case` had.
         threshold: A word that is likelier than this to be in a name is masked.
         tagger: The tagger to use in place of the default.
         retag: Whether to ignore the entities that the input came with.
@@ -116,8 +117,9 @@ def redact_files(
         Rules(patterns, terms, expressions),
         threshold,
         tagger or TagOptions(),
-        ReadOptions(pictures=pictures, **reading),
+        ReadOptions(pictures=pictures or "remove", **reading),
         retag,
+        pictures,
     )
     target = None if output == "-" else Path(output)
     key, case, log = (None if one is None else Path(one) for one in (key, case, log))
@@ -130,10 +132,8 @@ def redact_files(
         raise UsageError("Give the files to mask, or a --case that has been reviewed.")
     policy, rules = asked.whole_policy, asked.rules
     style = asked.style if asked.style == "realistic" or not key else "numbers"
-    check_style(style)
     corpus = corpus_of(asked.inputs, asked.reading, key, case, log)
-    if asked.reading.pictures == "read":
-        require("rapidocr", "ocr", "--pictures read")
+    asked.check_extras()
     ocr.limit_threads(getattr(tagger, "threads", None))
     _check_apart(target, key, case, log)
     guarded = Inputs(corpus, [*lists, *filter(None, (key, case))])
@@ -162,7 +162,8 @@ def redact_files(
         view: View = "whole" if shape == "copy" or is_reviewed else "texts"
         read(stored, corpus, [only] if only else files, view, asked.retag, progress)
         if is_reviewed:
-            _check_reviewed(stored, not folder and shape != "records")
+            _check_reviewed(stored, shape, bool(folder))
+            read_uploads(stored, asked.reading.pictures)
         if target and not folder and shape == "copy":
             out.check_copy(stored, target)
         model = _model(stored, for_masking(asked.tagger), policy, rules)
@@ -203,11 +204,6 @@ def amendment(
     """What is asked for beside a policy. A `Path` in `keep` is a file of names."""
     names = (n for one in keep for n in ([one] if isinstance(one, str) else read_terms(one)))
     return Policy(labels=labels, keep=list(names), columns=columns or {})
-
-
-def check_style(style: Style | None) -> None:
-    if style == "realistic":
-        require("faker", "realistic", "Inventing names")
 
 
 def for_masking(tagger: TagOptions) -> TagOptions:
@@ -303,9 +299,11 @@ def _model(case: Case, tagger: TagOptions, policy: Policy, rules: Rules) -> TagO
     return tagger
 
 
-def _check_reviewed(case: Case, is_of_one: bool) -> None:
+def _check_reviewed(case: Case, shape: out.Shape, is_folder: bool) -> None:
     """Its run may have more files than the inputs, or fewer."""
-    if is_of_one and len(run_of(case)) > 1:
+    if shape != "copy" and any(one["boxes"] for one in choices(case).drawings.values()):
+        raise UsageError("Boxes were drawn in the review, and text has none. Give -o a folder.")
+    if not is_folder and shape != "records" and len(run_of(case)) > 1:
         raise UsageError("Other files were added to the case on its page. Give -o a folder.")
     if n_closed := list(choices(case).files.values()).count(False):
         warn(f"{plural(n_closed, 'file')} that the review closed will be left out.")

@@ -4,6 +4,7 @@ import stat
 
 import pytest
 
+from tests import paperwork
 from tests.redaction.listed import Listed
 from widener import InputError, UsageError, WidenerError, WidenerWarning
 from widener.case.restoring import restore_file
@@ -65,6 +66,27 @@ def test_cells_that_are_masked_alike_get_their_own_spellings_back(file, key, nam
     assert "Bob" not in masked.read_text()
     restore_file(str(masked), str(back := masked.with_stem("back")), key, None)
     assert back.read_text() == content
+
+
+@pytest.mark.parametrize("realistic", [False, True])
+def test_a_word_file_is_restored_to_the_letter_with_its_styles(file, key, tmp_path, realistic):
+    runs = paperwork.run("Hi Bob, this is "), paperwork.run("Robert Penhale", "<w:b/>")
+    body = paperwork.paragraph(*runs) + paperwork.paragraph(paperwork.run("Ask PENHALE."))
+    given, masked, back = (
+        file("a.docx", paperwork.docx(body)),
+        tmp_path / "b.docx",
+        tmp_path / "c.docx",
+    )
+    tagger = Listed("Robert Penhale", "Bob")
+    redact_files(given, output=masked, key=key, tagger=tagger, realistic=realistic)
+    assert "Bob" not in paperwork.text_of("b.docx", masked.read_bytes())
+    restore_file(str(masked), str(back), key, None)
+    assert paperwork.text_of("c.docx", back.read_bytes()) == paperwork.text_of(
+        "a.docx", given.read_bytes()
+    )
+    assert b"<w:b/>" in paperwork.unzipped(back.read_bytes())["word/document.xml"]
+    with pytest.raises(UsageError, match="comes back as a Word file"):
+        restore_file(str(masked), "-", key, None)
 
 
 def test_texts_that_are_masked_alike_get_the_fullest_spelling_where_they_differ(file, key):

@@ -51,6 +51,12 @@ def test_a_name_fits_its_title(masked, title, listed):
         assert masked(f"{title} {{Zorv {surname}}}").split()[1] in drawing._listed(listed)
 
 
+def test_parties_and_addresses_agree_with_their_other_mentions(masked):
+    text = "{Ilsa Brenmark}, {Odo Varnick}; {BRENMARK v. VARNICK}; {14 Larch Road, Leeds|ADDRESS}"
+    new = masked(f"{text}; {{14 Larch Road|ADDRESS}}", patterns=False)
+    assert re.fullmatch(r"(?i)\w+ (\w+), \w+ (\w+); \1 v\. \2; (\d+ \w+ Road), \w+; \3", new)
+
+
 def test_no_invented_name_is_one_that_the_case_holds(masked):
     surnames = drawing._listed("last_names")
     text = masked("Mr {Varnick}: " + " ".join(surnames).lower(), patterns=False)

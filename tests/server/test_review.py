@@ -308,6 +308,14 @@ def test_corrections_of_the_last_release_still_open(client, order):
     assert review.masked() == ["Corwin Ashgrove sent [PER-1] to Paris.", "Mr [PER-1] paid."]
 
 
+def test_corrections_that_were_saved_without_a_documents_links_still_open(client):
+    review = Review(client, a_html='<p>Ask <a href="https://example.org/x">Odo Varnick</a></p>')
+    record = {"text": "Ask Odo Varnick", "entities": [], "meta": {"reviewed": True, "kept": []}}
+    review.add("corrections.jsonl", jsonl({"format": 1} | record))
+    (page,) = review.masked()
+    assert "Odo Varnick" in page and "example.org" not in page
+
+
 def test_saved_corrections_keep_their_doubts_and_a_masked_reference(client):
     name, text = "Roof 4471.txt", "Quorix disputes roof 4471."
     review, again = Review(client), Review(client)

@@ -8,9 +8,10 @@ from typing import Any, Self, TypeVar
 
 from widener.case.history import Choices, Style, choices
 from widener.case.store import Case, options_in
-from widener.errors import warn
+from widener.errors import require, warn
+from widener.files.atomic import real
 from widener.files.json_values import to_json
-from widener.files.options import ReadOptions
+from widener.files.options import Pictures, ReadOptions
 from widener.options import values
 from widener.redaction import THRESHOLD
 from widener.redaction.columns import identity
@@ -35,6 +36,7 @@ class Asked:
     tagger: TagOptions = field(default_factory=TagOptions)
     reading: ReadOptions = field(default_factory=ReadOptions)
     retag: bool = False
+    pictures: Pictures | None = None  # that of `reading`, if it was asked for
 
     @property
     def whole_policy(self) -> Policy:
@@ -45,6 +47,12 @@ class Asked:
             keep=list(dict.fromkeys([*policy.keep, *more.keep])),
             columns={**policy.columns, **more.columns},
         )
+
+    def check_extras(self) -> None:
+        if self.style == "realistic":
+            require("faker", "realistic", "Inventing names")
+        if self.reading.pictures == "read":
+            require("rapidocr", "ocr", "--pictures read")
 
     def over(self, earlier: "Asked") -> "Asked":
         """These, and the earlier ones wherever these say nothing."""
@@ -57,7 +65,10 @@ class Asked:
             earlier.rules if self.rules == Rules(True) else self.rules,
             earlier.threshold if self.threshold == THRESHOLD else self.threshold,
             self.tagger if is_loaded else _over(self.tagger, earlier.tagger),
-            _over(self.reading, earlier.reading),
+            replace(
+                _over(self.reading, earlier.reading),
+                pictures=self.pictures or earlier.reading.pictures,
+            ),
             self.retag or earlier.retag,
         )
 
@@ -75,7 +86,8 @@ class Asked:
     @property
     def _masking(self) -> object:
         policy = replace(self.whole_policy, reasons={})
-        return policy, self.style, self.rules, self.threshold, self.tagger.portable().model
+        model, pictures = self.tagger.portable().model, self.reading.pictures
+        return policy, self.style, self.rules, self.threshold, model, pictures
 
     def with_choices(self, chosen: Choices) -> Self:
         policy, style = chosen.over(self.whole_policy), chosen.style or self.style
@@ -87,7 +99,7 @@ class Asked:
             return
         tagger = values(self.tagger.portable(), TagOptions) | _OF_THE_MACHINE
         stored = {
-            "inputs": [_from(case.path.parent, one) for one in self.inputs if one != "-"],
+            "inputs": [(one, _from(case.path.parent, one)) for one in self.inputs if one != "-"],
             "policy": asdict(self.whole_policy),
             "style": self.style,
             "rules": rule_options(self.rules),
@@ -104,7 +116,7 @@ class Asked:
         if not (own and case.path):
             return cls()
         return cls(
-            [_from(Path(), case.path.parent / one) for one in own["inputs"]],
+            [_as_given(case.path.parent / path, given) for given, path in own["inputs"]],
             Policy(**own["policy"]),
             Policy(),
             own["style"],
@@ -119,6 +131,11 @@ class Asked:
 def _over(given: _Options, earlier: _Options) -> _Options:
     default, own = type(given)(), {one.name: getattr(given, one.name) for one in fields(given)}
     return replace(earlier, **{k: v for k, v in own.items() if v != getattr(default, k)})
+
+
+def _as_given(path: Path, given: str) -> str:
+    """If that still leads there, since a file that has another name is read again."""
+    return given if real(Path(given)) == real(path) else _from(Path(), path)
 
 
 def _from(folder: Path, path: str | Path) -> str:

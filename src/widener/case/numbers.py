@@ -5,7 +5,7 @@ from operator import itemgetter
 
 from widener.case.invented import invent
 from widener.case.resolve import earlier_key
-from widener.case.store import Case
+from widener.case.store import Case, File
 from widener.documents.passages import CONTENT
 from widener.names.grouping import group
 from widener.names.phrases import squeeze, words_of
@@ -51,20 +51,31 @@ def key_of(case: Case) -> Key:
     if inventions := case.get("inventions"):
         numbering.key.invented = Inventions(**inventions)
     for file in case.files():
-        _remember(case, file.id, numbering.key)
+        _remember(case, file, numbering.key)
     return numbering.key
 
 
-def _remember(case: Case, file: int, key: Key) -> None:
+def _remember(case: Case, file: File, key: Key) -> None:
     """A file may come back whole, or one of its texts alone, such as a message or a record."""
     whole = Originals()
-    for passage in case.passages(f"file = ? AND role IN {CONTENT}", file):
+    for passage in case.passages(f"file = ? AND role IN {CONTENT}", file.id):
         edits = [(m.start, m.end, m.stand_in) for m in case.marks(passage.id) if m.stand_in]
         whole.add(passage.text, edits)
         if edits and edits[0][1] - edits[0][0] < len(passage.text.strip()):  # no bare stand-in
             (alone := Originals()).add(passage.text, edits)
             key.remember(alone)
+        if edits and file.kind == "docx" and passage.document.source == file.name:
+            text = _word_text(file)  # the copy's other strings may differ: links are escaped, say
+            (alone := Originals()).add(text, [one for one in edits if one[1] <= len(text)])
+            key.remember(alone)
     key.remember(whole)
+
+
+def _word_text(file: File) -> str:
+    from widener.documents.office.retyping import text_of
+
+    with file.open() as source:
+        return text_of(source)
 
 
 def name_new_marks(case: Case) -> None:

@@ -16,7 +16,7 @@ from widener.documents.passages import Passage, own_meta
 from widener.errors import InputError, UnreadWarning, collecting_warnings, warn, warn_unread
 from widener.files.findings import Findings
 from widener.files.json_values import to_json
-from widener.files.options import ReadOptions
+from widener.files.options import Pictures, ReadOptions
 from widener.files.source import Source, path_name
 from widener.formats.corpus import Corpus, documents
 from widener.formats.kinds import attached_passages, kind_of, name_passages
@@ -53,6 +53,7 @@ def read(
     `retag` leaves out the entities that a file comes with.
     """
     case.run("UPDATE files SET position = NULL WHERE position IS NOT NULL")
+    case.set("inputs", None)  # what a review noted of those that it read
     state, n_read = hashlib.sha256(), 0
 
     def advance(n_files: int, share: float = 0) -> None:
@@ -63,7 +64,7 @@ def read(
         if not (file := enter(case, given, _key(case, given), view)):
             continue  # it was given twice
         try:
-            digest = fingerprint(_digest(file), file.name, _stored(file.options), retag)
+            digest = fingerprint(digest_of(file), file.name, _stored(file.options), retag)
             if digest != case.one("SELECT digest FROM files WHERE id = ?", file.id):
                 read_file(case, file, view, retag, corpus, partial(advance, i))
                 case.run("UPDATE files SET digest = ? WHERE id = ?", digest, file.id)
@@ -88,6 +89,17 @@ def read(
     case.save()
     if not n_read and not any(case.files()):
         raise InputError("No file could be read, so nothing is written.")
+
+
+def read_uploads(case: Case, pictures: Pictures) -> None:
+    """Those that came through the review page, again, if their pictures are to fare otherwise."""
+    other = "id IN (SELECT file FROM uploads) AND json_extract(options, '$.pictures') != ?"
+    for (id,) in case.run(f"SELECT id FROM files WHERE {other}", pictures).fetchall():
+        for file in list(case.files(id)):
+            file = file._replace(options=replace(file.options, pictures=pictures))
+            case.run("UPDATE files SET options = ? WHERE id = ?", _stored(file.options), id)
+            read_file(case, file)
+            case.set("read", fingerprint(case.get("read"), pictures))
 
 
 def enter(case: Case, file: File, key: str, view: View = "whole") -> File | None:
@@ -202,7 +214,7 @@ def _stored(options: ReadOptions) -> str:
     return to_json(asdict(options))
 
 
-def _digest(file: File) -> str:
+def digest_of(file: File) -> str:
     digest = hashlib.sha256(file.data or b"")
     for path in [file.path, *partners(file.path)] if file.path else ():
         try:

@@ -8,6 +8,7 @@ from widener.case.targets import Inputs
 from widener.documents.cells import Cell, json_cells
 from widener.documents.edits import apply
 from widener.errors import UsageError, quote
+from widener.files.atomic import replacing
 from widener.files.options import ReadOptions
 from widener.files.source import Source
 from widener.formats.corpus import Corpus
@@ -25,6 +26,9 @@ def restore_file(input: str, output: str, key: Path, encoding: str | None) -> No
     if output != "-":
         Inputs(corpus, [key]).protect(target := Path(output))
     for source in corpus.sources():
+        if detect(source).kind == "docx":
+            _restore_word(source, Key.load(key), target)
+            return
         try:
             write_text(_restored(source, Key.load(key)), source, target)
         except UnicodeEncodeError as error:
@@ -33,11 +37,23 @@ def restore_file(input: str, output: str, key: Path, encoding: str | None) -> No
             raise source.error(None, problem) from None
 
 
+def _restore_word(source: Source, key: Key, target: Path | None) -> None:
+    from widener.documents.office.retyping import retyped
+
+    if not target or target.suffix.lower() != ".docx":
+        raise UsageError(f"{source.name} comes back as a Word file. Give -o a .docx file.")
+    restorer = Restorer(key)
+    data = retyped(source, lambda text: restorer.edits([text])[0])
+    with replacing(target) as partial:
+        partial.write_bytes(data)
+    restorer.report()
+
+
 def _restored(source: Source, key: Key) -> str:
     """In CSV and JSON, the names are quoted as they need to be."""
     kind = detect(source)
     if kind.binary:
-        raise source.error(None, f"names go back into text, not {kind.name}. Save it as text.")
+        raise source.error(None, f"names go back into text or Word, not {kind.name}. Save it so.")
     restorer, text = Restorer(key), whole_text(source)
     cells: list[Cell] = []
     if source.suffix in (".csv", ".tsv"):

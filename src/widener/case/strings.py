@@ -100,9 +100,11 @@ class Strings:
         is_left = fates or phrase in self._kept or label in self._unticked
         if is_left and not any(masked for masked, *_ in fates):
             return None
-        given = {n: new for masked, own, n, new in reversed(fates) if masked and own == label}
-        number, new = given.popitem() if len(given) == 1 else (None, None)
-        return new or stand_in(label, number)
+        given = [(n, new) for masked, own, n, new in fates if masked and own == label]
+        if len({squeeze(new or "") for _, new in given}) == 1 and given[0][1]:  # as in a family
+            return str(given[0][1])
+        numbers = {number for number, _ in given}
+        return stand_in(label, numbers.pop() if len(numbers) == 1 else None)
 
 
 def _tallied(masks: list[Mask], tally: Tally | None, place: str) -> list[Edit]:

@@ -6,10 +6,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import PurePath
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
+from widener.case.drawings import drawings_of
 from widener.case.store import Case, File
 from widener.case.strings import Strings, Tally
 from widener.case.verify import verify
@@ -68,7 +70,8 @@ def edits_for(
     tick: Callable[[], None] = lambda: None,
     drawings: Mapping[str, Drawing] | None = None,
 ) -> Edits:
-    """All that a file's writer is told. `drawings` are by the ids that `pages_of` gives."""
+    """All that a file's writer is told. `drawings` are by page, in place of the case's own."""
+    drawn = cache(lambda: drawings_of(case, file) if drawings is None else drawings)
 
     def edits_of(source: str) -> Iterator[Edited]:
         for one in edited(case, "file = ? AND source = ?", file.id, source):
@@ -80,7 +83,7 @@ def edits_for(
         lambda text: strings.edits(text, copy.strings),
         rewrite_attached,
         copy.omissions,
-        lambda id: (drawings or {}).get(id.removeprefix(file.name), Drawing()),
+        lambda id: drawn().get(id.removeprefix(file.name), Drawing()),
     )
 
 

@@ -69,6 +69,10 @@ class MaskOptions:
     threshold: Annotated[
         float, Option(min=0, max=1, help="Mask words that are likelier than this to be in a name.")
     ] = THRESHOLD
+    pictures: Annotated[
+        Pictures | None,
+        Option(help="Remove pictures, mask them by OCR, or keep them. [default: remove]"),
+    ] = None
 
     @property
     def amendments(self) -> dict[str, Any]:
@@ -100,9 +104,6 @@ def redact(
     log: Annotated[
         Path | None, Option(help="A .csv or .jsonl file that lists every mask, without its text.")
     ] = None,
-    pictures: Annotated[
-        Pictures, Option(help="Remove pictures, read them by OCR and mask them, or keep them.")
-    ] = "remove",
     rules: MaskRules,
     stored: CaseOptions,
     model: ModelOptions,
@@ -115,7 +116,8 @@ def redact(
     """
     from widener.pipeline import redact_files
 
-    found = rules.rules()
+    found, reading = rules.rules(), asdict(source.read_options)
+    reading["pictures"] = masking.pictures
     for file in filter(os.path.isfile, (output, log or "")):
         check_output(Path(file), [Path(one.partition("=")[2]) for one in rules.terms or ()])
     with step_bars() as progress:
@@ -138,7 +140,7 @@ def redact(
             retag=bool(model.model),
             runner=stored.runner,
             progress=progress,
-            **asdict(source.read_options) | {"pictures": pictures},
+            **reading,
         )
     _report(result)
     if not result.complete:

@@ -7,7 +7,6 @@ import socket
 import sys
 import threading
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -123,10 +122,12 @@ def review(
         threshold=masking.threshold,
         tagger=model.options(source.segmenter),
         reading=source.read_options,
+        retag=bool(model.model),
+        pictures=masking.pictures,
     )
     with store.opened(case) as stored:
         with step_bars() as progress:
-            desk = Desk(stored, replace(asked, retag=bool(model.model)), _loading(), progress)
+            desk = Desk(stored, asked, _loading(), progress)
         # The address stays the same, so that a page that was left open goes on after a restart.
         token, last = stored.get("address", (secrets.token_urlsafe(24), 0))
         try:

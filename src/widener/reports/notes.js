@@ -15,7 +15,7 @@ function placeNote(target) {
 }
 
 for (const type of ["mouseover", "focusin"]) addEventListener(type, (event) => placeNote(event.target));
-addEventListener("scroll", () => document.querySelectorAll("mark:hover, mark:focus").forEach(placeNote), true);
+for (const type of ["scroll", "resize"]) addEventListener(type, () => document.querySelectorAll("mark:hover, mark:focus").forEach(placeNote), true);
 
 const topBar = document.querySelector(".bar");
 if (topBar) {

@@ -61,7 +61,7 @@ def rewrite(source: Source, edits: Edits) -> Iterator[bytes]:
 def _masked(package: Package, traced: Traced[Element], edits: Edits) -> bytes:
     done = set(traced.places())
     for tree in package.trees.values():
-        codes = _field_codes(tree)
+        codes = field_codes(tree)
         office.edit(codes, list(_arguments(codes.text, edits)))
         done.update(codes.places())
         for field in tree.iter("{*}fldSimple"):
@@ -79,7 +79,7 @@ def _arguments(code: str, edits: Edits) -> Iterator[Edit]:
             yield from ((at + start, at + end, new) for start, end, new in edits.to(argument))
 
 
-def _field_codes(tree: Element) -> Traced[Element]:
+def field_codes(tree: Element) -> Traced[Element]:
     """Such as HYPERLINK "mailto:…", which Word splits over runs as it does text."""
     codes: Traced[Element] = Traced()
     for element in tree.iter("{*}instrText", "{*}delInstrText", "{*}fldChar"):

@@ -14,6 +14,7 @@ from widener.redaction.masks import Mask
 from widener.redaction.ordinary import ORDINARY
 
 _LOCALES = ("en_GB", "en_US", "en_NZ")
+_RUDE = ("dick", "cock", "butt", "cumm", "fann", "gay")  # as a name's first letters
 _TRIES = 60
 _LISTED_TRIES = 12  # after which a list is nearly used up, and two of its words are blended
 
@@ -104,4 +105,5 @@ def _listed(name: str) -> list[str]:
     providers = (import_module(f"faker.providers.person.{one}").Provider for one in _LOCALES)
     words = {word for provider in providers for word in getattr(provider, name)}
     plain = (word for word in words if word.isascii() and word.isalpha() and len(word) > 3)
+    plain = (word for word in plain if not word.lower().startswith(_RUDE))
     return sorted(one for one in plain if one.lower() not in ORDINARY and one.lower() not in TITLES)

@@ -17,6 +17,7 @@ _PARTICLES = regex.compile(
     r"(?<!\S)(?:van|von|de[nrl]?|d[uia]|dos|l[ae]|te[nr]|[ae]l|bin|ibn) (?=\S)"
 )
 _LINKS = frozenset({"and", "the", "of", "jr", "sr", "ii", "iii", "esq", "phd", "qc", "kc", "mp"})
+_VERSUS = regex.compile(r"( vs?\.? )")  # a model may take the two parties for one name
 _OF_A_FIRST_NAME = frozenset({"sir", "dame", "aunt", "auntie", "uncle", "king", "queen", "cousin"})
 _FIRST_NAMES = {"m": "first_names_male", "f": "first_names_female", "": "first_names"}
 
@@ -45,6 +46,8 @@ class People:
     def stand_in(self, text: str, name: Name) -> str | None:
         if any(map(str.isdigit, text)) or not _WORD.search(text):
             return None
+        if len(parts := _VERSUS.split(text)) > 1:
+            return "".join(one if i % 2 else self.handle(one) for i, one in enumerate(parts))
         person = self._by_id[name.id]
         text = text if text.islower() else _PARTICLES.sub("", text)
         n_words = len(_WORD.findall(text))
@@ -52,7 +55,9 @@ class People:
         def new(found: regex.Match[str]) -> str:
             word, letters = found[1], squeeze(found[1])
             is_own = letters in person.firsts or letters in person.surnames
-            if n_words > 1 and not is_own and (letters in TITLES or letters in _LINKS):
+            so_far = map(squeeze, text[: found.end()].split())  # Prince may be a middle name
+            is_title = all(one in TITLES or one in _LINKS for one in so_far)
+            if n_words > 1 and not is_own and (is_title or letters in _LINKS):
                 return found[0]
             invented = self._form(letters, person, word.isupper() and not text.isupper())
             if is_own and word.istitle():  # a reply may use a word alone that never stood alone
@@ -106,6 +111,7 @@ class People:
         parsed = [
             (parse_person(m.spelling.replace("_", " ")), m.title.lower()) for m in name.mentions
         ]
+        parsed = [] if any(_VERSUS.search(m.spelling) for m in name.mentions) else parsed
         full = [one for one, _ in parsed if one.given]
         firsts = [squeeze(one.given[0]) for one in full]
         surnames = [squeeze(one.surname) for one in full]

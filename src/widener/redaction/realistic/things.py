@@ -85,9 +85,8 @@ class Address:
                 return said
             if not (part["postcode"] or part["number"]):
                 return cased(self._places.invented(said), said if len(said) > 2 else "")
-            chance = self._draws.chance(
-                f"address {squeeze(said)} {squeeze(text) * (len(said) < 5)}"
-            )
+            street = "" if part["postcode"] else squeeze(text[part.end() :])[:5]
+            chance = self._draws.chance(f"address {squeeze(said)} {street}")
             return laid_out(_other("".join(said.split()), chance, bool(part["postcode"])), said)
 
         invented = _ADDRESS_PART.sub(new, text)

@@ -55,7 +55,7 @@ async function tellReach(span, where) {
   const { places, n_files: nFiles, spellings, has_other_forms: hasOtherForms } = await ask("reach", { place: placeOf(span) });
   if (editing.span !== span || !editor.open) return;
   const also = spellings.length > 1 ? `: ${spellings.slice(0, 8).map(short).join(", ")}${spellings.length > 8 ? ", …" : ""}` : "";
-  const forms = hasOtherForms ? ". Mask also takes its other forms, such as a surname alone" : "";
+  const forms = hasOtherForms ? ". Mask also takes its shorter forms" : "";
   $("everywhere-count").textContent = `${where} (${plural(places, "mention")} in ${plural(nFiles, "file")})${also}${forms}`;
   position(reveal(span));
 }

@@ -8,6 +8,7 @@ import { editSelection } from "./editor.js";
 import { check, checkNext, drawFiles } from "./files.js";
 import { drawNames } from "./names.js";
 import { drawOptions } from "./options.js";
+import { drawPages } from "./pages.js";
 import { openFiles, review, take, turnTo } from "./review.js";
 import { isStored } from "./server.js";
 import { drawSheet } from "./sheet.js";
@@ -24,6 +25,7 @@ review.onChange = () => {
   drawNames();
   drawFiles();
   drawSheet();
+  drawPages();
 };
 
 if (isStored) turnTo({});

@@ -10,7 +10,8 @@ from widener.case.history import run_of
 from widener.case.store import Case
 from widener.case.write import IS_CONTENT
 from widener.document import Document, Entity
-from widener.documents.passages import is_reviewed
+from widener.documents.passages import Passage, is_reviewed
+from widener.formats.kinds import KINDS
 from widener.formats.records.jsonl import write_jsonl
 from widener.redaction.masks import Mask
 
@@ -38,24 +39,33 @@ def resumed(case: Case, added: Collection[int]) -> tuple[set[int], Decision] | N
     marks: list[Marked] = []
     for file in run_of(case) if saved else ():
         texts = list(case.passages(f"file = ? AND {IS_CONTENT}", file))
-        if file in files or not all(one.text in saved for one in texts):
+        has_strings = KINDS[case.one("SELECT kind FROM files WHERE id = ?", file) or "text"].markup
+        known_as = [_saved_as(one, saved, has_strings) for one in texts]
+        if file in files or None in known_as:
             continue
-        for passage in texts:
-            assert passage.id is not None
-            same = saved[passage.text]  # equal cells take their corrections in order
+        for passage, text in zip(texts, known_as, strict=True):
+            assert passage.id is not None and text is not None
+            same = saved[text]  # equal cells take their corrections in order
             origin, record = same.popleft() if len(same) > 1 else same[0]
             if file in added or origin in added:
-                unused.pop(passage.text, None)
+                unused.pop(text, None)
                 doubts = _spans(record, "doubts")
                 own = list(_marked(passage.id, record, doubts))
                 known = doubts | {one[1:3] for one in own}
                 marks += own
-                places += [
-                    (passage.id, *m[:2]) for m in case.marks(passage.id) if m[:2] not in known
-                ]
+                found = (one for one in case.marks(passage.id) if one.end <= len(text))
+                places += [(passage.id, *one[:2]) for one in found if one[:2] not in known]
     if len(unused) == len(saved):
         return None
     return files.difference(*unused.values()), Decision("removed", places=places, marks=marks)
+
+
+def _saved_as(passage: Passage, saved: Collection[str], has_strings: bool) -> str | None:
+    """The last release saved a document's text without its links and the like, which follow it."""
+    text = passage.text
+    if text in saved or not (has_strings and passage.role == "body"):
+        return text if text in saved else None
+    return max((one for one in saved if text.startswith(f"{one}\n\n")), key=len, default=None)
 
 
 def _marked(id: int, record: Document, doubts: set[tuple[int, int]]) -> Iterator[Marked]:

@@ -13,12 +13,13 @@ from widener.case import history
 from widener.case.asked import Asked
 from widener.case.asking import Batch, tag_here
 from widener.case.find import Finder, find
-from widener.case.read import inputs, read
+from widener.case.read import inputs as files_of
+from widener.case.read import read, read_uploads
 from widener.case.settle import review_key, settle
-from widener.case.store import Case, Progress, explained, quiet
+from widener.case.store import Case, Progress, explained, fingerprint, quiet, stamp_of
 from widener.case.strings import Strings
 from widener.errors import InputError, collecting_warnings, warn
-from widener.pipeline import check_style, corpus_of, for_masking, needs_model
+from widener.pipeline import corpus_of, for_masking, needs_model
 from widener.redaction.policy import Policy
 from widener.tagger import Tagger, TagOptions
 
@@ -34,15 +35,24 @@ class Desk:
         self.corpus = corpus_of(asked.inputs, asked.reading, case.path)
         self._searched: list[int] | None = None
         self._is_settled = False
-        check_style(asked.style)
+        asked.check_extras()
         _drop_unused_uploads(case)
-        if self.corpus.files:
-            read(case, self.corpus, inputs(self.corpus), "whole", asked.retag, progress)
-        else:
-            case.set("listed", [])
+        self._read(progress)
         asked.store(case)
         case.set("reviewed", True)
         self.settle(progress)
+
+    def _read(self, progress: Progress) -> None:
+        """Unless every input has the size and time that it had in the last sitting."""
+        case, corpus = self.case, self.corpus
+        stamps = [(str(one), stamp_of(one)) for one in (*corpus.files, *corpus.passed_over)]
+        inputs = fingerprint(stamps, corpus.options, self.asked.retag)
+        if not corpus.files:
+            case.set("listed", [])
+            case.set("inputs", None)
+        elif case.get("inputs") != inputs:
+            read(case, corpus, files_of(corpus), "whole", self.asked.retag, progress)
+            case.set("inputs", inputs)
 
     @contextmanager
     def turn(self) -> Iterator[None]:
@@ -72,6 +82,7 @@ class Desk:
         self.style: history.Style = shown.style or "numbers"
         history.arrange(self.case)
         if (run := history.run_of(self.case)) != self._searched:
+            read_uploads(self.case, self.asked.reading.pictures)
             self.find(progress)
             self._searched = run
         settle(self.case, self.policy, self.style, review_key(self.case, self.style), progress)
@@ -105,7 +116,7 @@ def _joined(case: Case, asked: Asked) -> Asked:
     given = {Path(one).resolve(): one for one in (*earlier.inputs, *asked.inputs)}
     for path, name in list(given.items()):
         if name not in asked.inputs and not path.exists():
-            warn(f"{name} is gone, so it is left out. If it has moved, move it back.")
+            warn(f"{name} is gone, so it is left out. If it comes back, give it again.")
             del given[path]
     if asked.policy and history.choices(case).base:
         history.add_step(case, "Took the policy that the command gave", {"base": None})

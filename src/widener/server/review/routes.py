@@ -11,7 +11,7 @@ from pydantic import BaseModel, StringConstraints
 
 from widener.reports.page import asset
 from widener.server.guard import Guard
-from widener.server.review import corrections, downloads, views
+from widener.server.review import corrections, downloads, pages, views
 from widener.server.review.desk import Desk
 from widener.server.review.desks import Desks, at
 from widener.server.review.steps import AnyStep, Spot, Upload
@@ -52,6 +52,11 @@ class Looking(Request):
     part: Id = 0
     place: Spot | None = None
     sought: Annotated[str, StringConstraints(max_length=1000)] = ""
+
+
+class Paging(Request):
+    file: Id
+    page: str = ""
 
 
 class Downloading(Request):
@@ -133,6 +138,16 @@ def routes(guard: Guard, desks: Desks) -> APIRouter:
         with at(desks, look.desk) as desk:
             own = views.reach_of(desk.case, look.place or (0, 0, 0))
             return reply(own._asdict() | {"places": len(own.places)})
+
+    @router.post("/review/pages")
+    def list_pages(wanted: Paging) -> Response:
+        with at(desks, wanted.desk) as desk:
+            return reply(pages.listed(desk, wanted.file))
+
+    @router.post("/review/painted")
+    def paint(wanted: Paging) -> Response:
+        with at(desks, wanted.desk) as desk:
+            return reply(pages.painted(desk, wanted.file, wanted.page))
 
     @router.post("/review/download")
     def download(wanted: Downloading, checkpoint: Checkpoint) -> Response:

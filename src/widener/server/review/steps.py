@@ -8,27 +8,37 @@ from typing import Annotated, Any, Literal
 from pydantic import Base64Bytes, BaseModel, Field, StringConstraints
 
 from widener.case import decide, history, joins
+from widener.case.asked import Asked
 from widener.case.decide import Decision, Place
+from widener.case.drawings import drawings_of, redrawn
 from widener.case.read import enter, read_file
 from widener.case.store import Case, File, Progress
+from widener.documents.edits import Area, Drawing
 from widener.documents.passages import CONTENT
 from widener.errors import InputError, UsageError, WidenerError, plural
 from widener.labels import LABELS
-from widener.pipeline import check_style
 from widener.redaction.columns import KEEP
 from widener.redaction.policy import Base
 from widener.server.review import corrections
 from widener.server.review.desk import UPLOAD, Desk
+from widener.server.review.pages import file_of
 from widener.server.review.views import Id, mark_at, reach_of
 
 Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
 Reason = Annotated[str, StringConstraints(strip_whitespace=True, max_length=500)]
+Share = Annotated[float, Field(ge=0, le=1)]
 Spot = tuple[Id, Id, Id]  # a Place
 
 _DONE = {
     "masked": "Masked {} as {}",
     "kept": "Kept {} visible",
     "removed": "Marked {} as not a name",
+}
+_DRAWN = {
+    "box": ("boxes", True, "Drew a box on"),
+    "unbox": ("boxes", False, "Took a box off"),
+    "give": ("given_back", True, "Gave back what was removed from"),
+    "remove": ("given_back", False, "Removed again what was given back on"),
 }
 _STYLES = {"labels": "labels alone", "numbers": "numbers", "realistic": "invented names"}
 
@@ -201,12 +211,12 @@ class Choose(Step):
     kind: Literal["choose"]
     base: Base | None = None
     ticked: dict[Label, bool] | None = None
-    least: Annotated[float, Field(ge=0, le=1)] | None = None
+    least: Share | None = None
     style: history.Style | None = None
 
     def take(self, desk: Desk) -> str:
         try:
-            check_style(self.style)
+            Asked(style=self.style).check_extras()
         except WidenerError as error:
             raise UsageError(str(error)) from None
         said = [
@@ -247,6 +257,25 @@ class NewLabel(Step):
         return _changed(desk, f"Added the label {label}", labels={label: self.parent})
 
 
+class Draw(Step):
+    kind: Literal["draw"]
+    file: Id
+    page: str
+    title: Annotated[str, StringConstraints(max_length=1000)] = "a page"
+    action: Literal["box", "unbox", "give", "remove"]
+    area: tuple[Share, Share, Share, Share]
+
+    def take(self, desk: Desk) -> str:
+        file, area = file_of(desk.case, self.file), Area(*self.area)
+        if area.left >= area.right or area.top >= area.bottom:
+            raise UsageError("That box covers nothing. Draw it on the page.")
+        drawing = drawings_of(desk.case, file).get(self.page, Drawing())
+        field, is_added, done = _DRAWN[self.action]
+        areas = [one for one in getattr(drawing, field) if one != area] + [area] * is_added
+        change = redrawn(file, self.page, drawing._replace(**{field: areas}))
+        return _changed(desk, f"{done} {self.title} of {file.name}", **change)
+
+
 class Travel(Step):
     kind: Literal["undo", "redo"]
 
@@ -256,7 +285,7 @@ class Travel(Step):
 
 
 AnyStep = Annotated[
-    Add | Show | Check | Settle | Mask | Join | Part | Choose | Column | NewLabel | Travel,
+    Add | Show | Check | Settle | Mask | Join | Part | Choose | Column | NewLabel | Draw | Travel,
     Field(discriminator="kind"),
 ]
 

@@ -15,7 +15,7 @@ from widener.case.store import Case
 from widener.case.write import Copy, name_of
 from widener.documents.edits import Omission
 from widener.documents.passages import Passage
-from widener.formats.kinds import name_as_words, split_name
+from widener.formats.kinds import KINDS, name_as_words, split_name
 from widener.labels import LABELS
 from widener.names.phrases import Phrases, squeeze
 from widener.redaction.key import stand_in
@@ -71,14 +71,16 @@ def overview(desk: Desk) -> View:
 def names(desk: Desk, sought: str) -> list[View]:
     """Each by its fullest mention, with how many others of its status there are."""
     rows = desk.case.run(  # beside max(), SQLite gives the other columns of that row
-        "SELECT status, label, name, text, passage, start, end, max(length(text)), count(*), "
-        "count(doubt) FROM marks GROUP BY status, label, name, iif(name < 0, phrase, '') "
-        "HAVING ?1 = '' OR label = ?2 OR total(instr(phrase, ?1)) ORDER BY rank",
+        "SELECT status, label, name, text, passage, start, end, n, n_doubts FROM "
+        "(SELECT *, max(length(text)), count(*) AS n, count(doubt) AS n_doubts FROM marks "
+        "GROUP BY name, label, status, iif(name < 0, phrase, '') "
+        "HAVING ?1 = '' OR label = ?2 OR total(instr(phrase, ?1))) "
+        "LEFT JOIN numbers USING (name, label, scope) ORDER BY number, rank",
         *(squeeze(sought), sought.strip().upper()),
     ).fetchall()
     order = {label: i for i, label in enumerate(LABELS)}
     totals, n_shown, shown = Counter(row[0] for row in rows), Counter[str](), []
-    for status, label, name, text, *place, _, n, n_doubts in sorted(
+    for status, label, name, text, *place, n, n_doubts in sorted(
         rows, key=lambda row: order.get(row[1], 0.5)
     ):
         n_shown[status] += 1
@@ -130,6 +132,7 @@ def sheet(desk: Desk, file: int | None, part: int, around: int | None) -> View |
     return shown | {
         "texts": [_text(desk, one) for one in case.passages(within, file, starts[part], end)],
         "released": "".join(name_of(own, desk.strings, Copy())),
+        "may_have_pages": KINDS[own.kind].markup,
         "extension": split_name(own.name)[1],
         "columns": _columns(case, file),
         "part": part,
