@@ -5,10 +5,10 @@ import pytest
 from tests.redaction.listed import marked, masked_text
 from widener.case import store
 from widener.case.decide import decide
-from widener.case.find import trimmed
 from widener.case.numbers import key_of
 from widener.case.resolve import resolve
 from widener.pipeline import hold, marks_of
+from widener.redaction.guesses import likely, trimmed
 from widener.redaction.key import Key
 from widener.redaction.policy import Policy
 
@@ -167,3 +167,17 @@ def test_a_reviewed_document_is_final():
 def test_a_run_repeated_gives_the_same_numbers(tmp_path, text):
     key_after(text, Key()).save(tmp_path / "key")
     assert masked(text, key=Key.load(tmp_path / "key")) == masked(text, key=Key())
+
+
+def test_a_code_or_a_secret_that_the_model_found_in_part_is_made_whole():
+    found = marked("See {DAL|ID|0.9}/1-B, /home/{odo|ID|0.9}/work, {Tern|SECRET|0.9}!4#.")
+    assert [one.text for one in trimmed(found.entities, found.text)] == [
+        "DAL/1-B",
+        "odo",
+        "Tern!4#",
+    ]
+
+
+def test_a_faint_guess_stands_for_a_name_or_a_direct_identifier_alone():
+    found = marked("{Tern|ORG|0.15}, {34|AGE|0.15}, {clerk|JOB|0.15}, {cook|JOB|0.35}")
+    assert [one.text for one in likely(found.entities, 0.1)] == ["Tern", "34", "cook"]

@@ -2,33 +2,25 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, count
+from itertools import count
 
 import regex
 
 from widener.case.asking import Answers, Batch, Runner, Unanswered, tag_here
 from widener.case.store import RELEASE, Case, Progress, fingerprint, quiet
-from widener.document import SURE, Document, Entity
+from widener.document import Document, Entity
 from widener.documents.passages import Passage, is_reviewed
-from widener.labels import ORGANISATION, PERSON, exposed, grouping_of, kind_of
 from widener.options import keep_documents_apart
 from widener.redaction import THRESHOLD
+from widener.redaction.guesses import CODE, codes, in_cell, likely, trimmed
 from widener.redaction.layout import by_layout
 from widener.redaction.masks import Mask
-from widener.redaction.ordinary import FILLERS, SMALL_WORDS
 from widener.redaction.plain_text import PlainText
 from widener.rules import Rules
-from widener.rules.codes import unexplained_codes
 from widener.tagger import TagOptions
 
 _BATCH_CHARACTERS, _BATCH_PASSAGES = 20_000, 2_000
 _SENTENCE = regex.compile(r"\s*+(?:\S++\s++){3}\S")  # four words or more
-_WORD = regex.compile(r"\p{Lu}\.|\w+")
-_INDIRECT = 3  # times the threshold; chosen on dev
-_HINTING, _PUBLIC = exposed("indirect"), exposed("public")
-_CODE = "ID"
-_FIGURES = regex.compile(r"[\d\p{Lu}]")
-_IDLE = FILLERS | SMALL_WORDS
 _ONE_WORD = regex.compile(r"[^\s\p{Lu}]+")  # in lower case, which is never taken for a name
 _LETTERS = regex.compile(r"[^\W\d_]{2}")
 
@@ -69,8 +61,8 @@ class Finder:
             shown = by_layout(passage.text, guesses) if self.threshold is not None else []
         finds = list(map(Mask.over, [*shown, *self.rules.apply(document).spans]))
         is_plain_name = passage.role == "name" and passage.text.islower()  # such as scan0001
-        if self.threshold is not None and _CODE in self.rules.patterns and not is_plain_name:
-            finds += _codes(passage.text, finds)
+        if self.threshold is not None and CODE in self.rules.patterns and not is_plain_name:
+            finds += codes(passage.text, finds)
         return finds
 
     def _by_model(self, passage: Passage, ask: Ask) -> Iterable[Entity]:
@@ -80,13 +72,13 @@ class Finder:
         is_labelled = passage.column and passage.role != "heading"
         heading = passage.column.heading if passage.column and is_labelled else ""
         if passage.role == "body" or heading.lower() == "text" or _SENTENCE.match(text):
-            return trimmed(_likely(ask(passage.document), self.threshold), text)
+            return trimmed(likely(ask(passage.document), self.threshold), text)
         if not _LETTERS.search(text) or (passage.role == "name" and _ONE_WORD.fullmatch(text)):
             return ()
         # A short cell says little, so its column's name goes first.
         question = f"{heading[:40].replace('_', ' ')}: {text}" if heading else text
         answer = trimmed(ask(Document(question)), question)
-        return _in_cell(passage, answer, len(question) - len(text))
+        return in_cell(passage, answer, len(question) - len(text))
 
 
 def find(case: Case, finder: Finder, progress: Progress = quiet, *, again: bool = True) -> None:
@@ -142,59 +134,3 @@ def find(case: Case, finder: Finder, progress: Progress = quiet, *, again: bool 
     case.set("found", own)
     case.set("rule labels", finder.rules.labels)
     case.save()
-
-
-def _codes(text: str, finds: Sequence[Mask]) -> Iterator[Mask]:
-    """Those that no sure find accounts for, as a law does for its number."""
-    spans = list(unexplained_codes(text))
-    sure = (range(one.start, one.end) for one in finds if spans and not one.doubt)
-    covered = set(chain.from_iterable(sure))
-    for start, end in spans:
-        rest = "".join(text[at] for at in range(start, end) if at not in covered)
-        if _FIGURES.search(rest):  # rather than a word that was typed on to a value
-            yield Mask(start, end, _CODE, text[start:end], None, "pattern", "an unexplained code")
-
-
-def _likely(entities: Sequence[Entity], threshold: float) -> Iterator[Entity]:
-    """Without faint guesses that a plain word, or a public name, identifies indirectly."""
-    public = {(e.start, e.end) for e in entities if e.label in _PUBLIC and (e.score or 0) >= SURE}
-    for entity in entities:
-        is_name = grouping_of(entity.label) == "things" and (entity.start, entity.end) not in public
-        is_faint = entity.score is not None and entity.score < min(_INDIRECT * threshold, SURE)
-        if is_name or not is_faint or entity.label not in _HINTING:
-            yield entity
-
-
-def trimmed(entities: Iterable[Entity], text: str) -> Iterator[Entity]:
-    """Without greetings, small words and punctuation at the ends of the model's weaker finds."""
-    return filter(None, (_trimmed(entity, text) for entity in entities))
-
-
-def _trimmed(entity: Entity, text: str) -> Entity | None:
-    if entity.score is None:
-        return entity
-    if entity.score >= SURE:
-        return None if entity.text.lower() in FILLERS else entity
-    words = _WORD.finditer(text, entity.start, entity.end)
-    if not (proper := [word for word in words if word[0].lower() not in _IDLE]):
-        return None
-    start, end = proper[0].start(), proper[-1].end()
-    return replace(entity, start=start, end=end, text=text[start:end])
-
-
-def _in_cell(cell: Passage, answer: Iterable[Entity], shift: int) -> Iterator[Entity]:
-    """Only sure finds count in a short cell, or every status and category would be masked."""
-    reached = 0  # by those, with which their other likely labels go
-    for entity in answer:
-        start, end = max(entity.start - shift, 0), entity.end - shift
-        kind, text = kind_of(entity.label), cell.text[start:end]
-        # A column may be named after someone, but "id" or "qty" is no one.
-        named = (
-            kind in (PERSON, ORGANISATION) if " " in text else kind == PERSON and text[:1].isupper()
-        )
-        if cell.role in ("heading", "name") and not named:
-            continue
-        if entity.score is None or entity.score >= SURE:
-            reached = max(reached, end)
-        if 0 < end <= reached:
-            yield replace(entity, start=start, end=end, text=text)

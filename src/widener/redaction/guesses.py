@@ -1,0 +1,89 @@
+"""What is made of a model's answer, and of the codes that nothing accounts for."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+
+import regex
+
+from widener.document import SURE, Entity
+from widener.documents.passages import Passage
+from widener.labels import ORGANISATION, PERSON, exposed, grouping_of, kind_of
+from widener.redaction.masks import Mask
+from widener.redaction.ordinary import FILLERS, SMALL_WORDS
+from widener.rules.codes import unexplained_codes
+
+_WORD = regex.compile(r"\p{Lu}\.|\w+")
+_INDIRECT = 3  # times the threshold; chosen on dev
+_HINTING, _PUBLIC = exposed("indirect"), exposed("public")
+CODE = "ID"
+_FIGURES = regex.compile(r"[\d\p{Lu}]")
+_IDLE = FILLERS | SMALL_WORDS
+_RESTS = {
+    CODE: regex.compile(r"(?:[/\-][\p{Lu}\d]{1,20}\b){1,9}"),  # the /1 of DAL/1
+    "SECRET": regex.compile(r"(?:[\-+!#$%*@^~_]{1,9}\w{0,99}){1,20}"),
+}
+
+
+def codes(text: str, finds: Sequence[Mask]) -> Iterator[Mask]:
+    """Those that no sure find accounts for, as a law does for its number."""
+    spans = list(unexplained_codes(text))
+    sure = (range(one.start, one.end) for one in finds if spans and not one.doubt)
+    covered = set(chain.from_iterable(sure))
+    for start, end in spans:
+        rest = "".join(text[at] for at in range(start, end) if at not in covered)
+        if _FIGURES.search(rest):  # rather than a word that was typed on to a value
+            yield Mask(start, end, CODE, text[start:end], None, "pattern", "an unexplained code")
+
+
+def likely(entities: Sequence[Entity], threshold: float) -> Iterator[Entity]:
+    """Without faint guesses that a plain word, or a public name, identifies indirectly."""
+    public = {(e.start, e.end) for e in entities if e.label in _PUBLIC and (e.score or 0) >= SURE}
+    for entity in entities:
+        is_name = grouping_of(entity.label) == "things" and (entity.start, entity.end) not in public
+        is_faint = entity.score is not None and entity.score < min(_INDIRECT * threshold, SURE)
+        if is_name or not is_faint or entity.label not in _HINTING:
+            yield entity
+
+
+def trimmed(entities: Iterable[Entity], text: str) -> Iterator[Entity]:
+    """Without greetings, small words and punctuation at the ends of the model's weaker finds.
+
+    A code or a secret that it found in part is made whole.
+    """
+    return (_whole(one, text) for entity in entities if (one := _trimmed(entity, text)))
+
+
+def _whole(entity: Entity, text: str) -> Entity:
+    rest = _RESTS[entity.label].match(text, entity.end) if entity.label in _RESTS else None
+    return replace(entity, end=rest.end(), text=text[entity.start : rest.end()]) if rest else entity
+
+
+def _trimmed(entity: Entity, text: str) -> Entity | None:
+    if entity.score is None:
+        return entity
+    if entity.score >= SURE:
+        return None if entity.text.lower() in FILLERS else entity
+    words = _WORD.finditer(text, entity.start, entity.end)
+    if not (proper := [word for word in words if word[0].lower() not in _IDLE]):
+        return None
+    start, end = proper[0].start(), proper[-1].end()
+    return replace(entity, start=start, end=end, text=text[start:end])
+
+
+def in_cell(cell: Passage, answer: Iterable[Entity], shift: int) -> Iterator[Entity]:
+    """Only sure finds count in a short cell, or every status and category would be masked."""
+    reached = 0  # by those, with which their other likely labels go
+    for entity in answer:
+        start, end = max(entity.start - shift, 0), entity.end - shift
+        kind, text = kind_of(entity.label), cell.text[start:end]
+        # A column may be named after someone, but "id" or "qty" is no one.
+        named = (
+            kind in (PERSON, ORGANISATION) if " " in text else kind == PERSON and text[:1].isupper()
+        )
+        if cell.role in ("heading", "name") and not named:
+            continue
+        if entity.score is None or entity.score >= SURE:
+            reached = max(reached, end)
+        if 0 < end <= reached:
+            yield replace(entity, start=start, end=end, text=text)
