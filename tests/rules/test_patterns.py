@@ -8,6 +8,7 @@ FOUND = {
         "Petra.Halvorix+court@mail.example.co.uk",
         "o'varnick@example.com",
         "odo.var...@example.com",
+        "odo..varnick@example.com",
         "renée@exämple.fr",
         "odo&ilsa@example.com",
         "o#d!o$v@example.com",

@@ -28,7 +28,7 @@ _FIELDS = any_of(
     "author by admin customer actor subject value"
 )
 _NOT_MAILBOX = shape(  # what leads up to it: dots, a field's name, a path, a number
-    rf"(?:.*(?:\.\.|--|(?i:{_FIELDS})s?=|[?&]\w{{1,40}}=|\d/|\.{DOMAINS}/)(?=\W?\w)|/.*/)?\W*+"
+    rf"(?:.*(?:\.{{3}}|--|(?i:{_FIELDS})s?=|[?&]\w{{1,40}}=|\d/|\.{DOMAINS}/)(?=\W?\w)|/.*/)?\W*+"
 )
 _IN_URL = shape(r"(?r)://[^\s/:@]{0,64}:[^\s/@]{0,64}")  # a password, and then its host
 _WORDS = any_of(
