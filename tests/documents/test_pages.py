@@ -9,7 +9,7 @@ import pypdfium2 as pdfium
 import pytest
 from PIL import Image, ImageChops
 
-from tests.paperwork import column, line, mail, pdf, picture_of, scanned, text_of
+from tests.paperwork import SCAN, column, line, mail, pdf, picture_of, scanned, text_of
 from tests.redaction.listed import Listed
 from widener import Rules, redact_files
 from widener.case import store
@@ -19,6 +19,7 @@ from widener.case.write import Copy, masked_bytes
 from widener.documents.edits import Area, Drawing
 from widener.documents.pages import ocr
 from widener.documents.pdf.pictured import PicturedPdf
+from widener.errors import WidenerWarning
 from widener.redaction.policy import Policy
 
 REMOVED = ["pictures or other ink that was not read, removed"]
@@ -89,6 +90,18 @@ def test_a_word_that_was_blacked_out_on_a_scan_is_not_in_the_layer(redact):
     image = picture_of(pdf([*words, "155 695 60 20 re f"]), scale=1).tobytes().hex()
     scan = f"q 612 0 0 792 0 0 cm BI /W 612 /H 792 /BPC 8 /CS /G /F /AHx ID {image}> EI Q 3 Tr\n"
     assert text_of("a.pdf", redact("a.pdf", pdf([scan, *words])).data) == "The sum is"
+
+
+def test_a_scan_that_lies_over_its_text_is_read_as_a_scan(monkeypatch):
+    monkeypatch.setattr(ocr, "is_installed", lambda: False)
+    with pytest.warns(WidenerWarning, match="pages with no text"):
+        assert text_of("a.pdf", pdf([*column(72, ["one two three four five"] * 10), SCAN])) == ""
+
+
+def test_a_black_box_on_a_layer_still_hides_its_words(redact):
+    box = "<< /Subtype /Square /IC [0 0 0] /OC << /Type /OCG >> /Rect [108 690 170 715] >>"
+    copy = redact("a.pdf", pdf(WORDS, objects=[box], page="/Annots [4 0 R]"), "Nobody")
+    assert text_of("a.pdf", copy.data).split() == ["We", "paid", "in", "May"]
 
 
 def test_pictures_are_kept_on_request(redact):

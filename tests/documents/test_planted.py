@@ -291,6 +291,14 @@ def test_masked_office_files_open_in_other_libraries(redact):
     assert sheet["A3"].value == f"='{sheet.title}'!A1&\"[PER]\""
 
 
+def test_no_keyword_of_the_markup_is_masked_whatever_the_model_says(redact):
+    copy = redact("a.pptx", slides(), r"\w+")
+    holders = re.findall(
+        rb'<(?:\w+:)?(\w+) [^<>]*?(\w+)="[^"]*\[PER', b"".join(unzipped(copy.data).values())
+    )
+    assert {key for _, key in holders} <= {b"name", b"descr"}
+
+
 def test_no_planted_name_is_left_in_a_pdf(redact, poppler):
     objects = [
         "<< /Author (§) /Title (§) >>",

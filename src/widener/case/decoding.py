@@ -2,13 +2,13 @@
 
 import base64
 import email
-import email.header
 import html
 import io
 import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
+from email.headerregistry import HeaderRegistry
 from typing import IO
 from urllib.parse import unquote
 
@@ -18,6 +18,7 @@ _MAIL = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?MIME-Version:")
 _INLINE = re.compile(r";base64,([A-Za-z\d+/]+=*)")
 _TAG = re.compile(r"<(?:[^<>\"]|\"[^\"]*\")*+>")
 _VALUE = re.compile(r'"([^"]*)"')
+_HEADER = HeaderRegistry(use_default_map=False)
 _APART = "\n\n"
 _LONGEST_HEAD = 4 << 20  # bytes of a message's headers
 
@@ -76,7 +77,7 @@ def _of_mailbox(file: IO[bytes]) -> Iterator[str]:
 def _of_mail(data: bytes) -> Iterator[str]:
     for part in email.message_from_bytes(data).walk():
         for value in (*part.values(), part.get_filename("")):
-            yield unquote(str(email.header.make_header(email.header.decode_header(value))))
+            yield unquote(str(_HEADER("", "".join(str(value).splitlines()))))
         if isinstance(payload := part.get_payload(decode=True), bytes):
             yield from texts_in(io.BytesIO(payload))
 

@@ -14,6 +14,7 @@ from widener.documents.vocabulary import is_font, is_own
 from widener.errors import InputError, quote
 from widener.names.phrases import Phrases, squeeze
 
+_BLOCK = re.compile(r".{1,100000}.*?(?:\n\n|\Z)", re.S)  # whole paragraphs, which no name runs over
 _KEYWORD = re.compile(r"[a-z][A-Za-z-]*")  # such as darkRed, which is not Mr Dark Red
 _BY_CHANCE = 9  # digits, up to which a number may be a measure or an id in the markup
 Spelling = tuple[str, bool]  # a phrase, and whether it is in lower case
@@ -49,14 +50,11 @@ def verify(
         )
 
     def spellings(phrases: Phrases, text: str, *, keywords: bool = True) -> Iterator[Spelling]:
-        text = stand_ins.sub("[]", text)
-        hits = (hit for hit in phrases.find(text) if hit.whole)
-        said = ((hit.phrase, text[hit.start : hit.end]) for hit in hits)
-        return (
-            (phrase, one.islower())
-            for phrase, one in said
-            if keywords or not _KEYWORD.fullmatch(one)
-        )
+        for block in (stand_ins.sub("[]", found[0]) for found in _BLOCK.finditer(text)):
+            for hit in phrases.find(block):
+                said = block[hit.start : hit.end]
+                if hit.whole and (keywords or not _KEYWORD.fullmatch(said)):
+                    yield hit.phrase, said.islower()
 
     all_phrases = cache(lambda: Phrases.of(masked()))
     extra: Counter[Spelling] = Counter()

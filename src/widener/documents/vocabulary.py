@@ -17,30 +17,32 @@ _WRITTEN = _words(
 )
 # What Office and LibreOffice call their styles, shapes, layouts, parts and field switches.
 _NAMED = _words(
-    """accent acronym action address agenda alphabetic alt anchor and animation annotation app
-    arabic area arrow auto axis back background bad balloon bar bibliography blank block body book
-    bookmark border bottom box break bullet bullets button cache calculation callout caps caption
-    card cell center centered chain char characters charformat chart charts check circle cite
-    classic click closing code color colorful colors column columns com comma comment comments
-    comparison connector contemporary content contents continue control core cover currency custom
-    dark data database default definition design diagram diagrams direct doc document draw drawing
-    drawings drop edit effects elbow elegant emphasis end endnote endnotes envelope equations ex
-    excel explanatory extended extensible external false field figure figures filter first followed
-    font footer footers footnote footnotes for form format frame freeform general glossary go good
-    google graphic graphics grid group handout hashtag header headers heading headings hlk hlt
-    horizontal html hyperlink id ids image impress in indent index input inside intense internet
-    jpeg keyboard label last layout layouts left legend level libre light line link linked links
-    list lower macro mail main map master masters media medium mention mergeformat mergeformatinet
-    message move name neutral no normal note notes num number numbering numbers object of office on
-    only open ordinal other out outline output oval page pages panel paragraph part percent person
-    persons pivot placeholder plain plus png point power ppt pr preformatted pres presentation
-    preview print professional props quick quotations quote rect rectangle ref reference rel rels
-    return revision right roman rounded row salutation sample screen section settings shading shape
-    shapes shared sheet sheets show signature simple size slicer slide slides smart spacing standard
-    straight strings strong style styles subtitle subtle summary symbol symbols table tables text
-    theme threaded three timeline title titles toa toc top total true two type typewriter unique
-    unresolved upper variable vertical view visited vml warning watermark watermarks web widescreen
-    with word workbook worksheet worksheets ww xl xml"""
+    """abstract accent acronym action address agenda alphabetic alt anchor and animation annotation
+    app arabic area arrow authorities auto axis back background bad balloon bar bibliography big
+    blank block body book bookmark border bottom box break bullet bullets button cache calculation
+    callout caps caption card cell center centered chain char characters charformat chart charts
+    check circle cite classic click closing code color colorful colors column columns com comma
+    comment comments compact comparison connector contemporary content contents continue control
+    core cover currency custom dark data database default definition design diagram diagrams direct
+    doc document draw drawing drawings drop edit effects elbow elegant emphasis end endnote endnotes
+    envelope equations ex excel explanatory extended extensible external false field figure figures
+    filter first firstparagraph followed font footer footers footnote footnotes for form format
+    frame freeform general glossary go good google graphic graphics grid group handout hashtag
+    header headerand headers heading headings hlk hlt horizontal html hyperlink id ids image impress
+    in indent index input inside intense internet jpeg keyboard label last layout layouts left
+    legend level libre light line link linked links list lower macro mail main map master masters
+    media medium mention mergeformat mergeformatinet message move name neutral no normal note notes
+    num number numbering numbers object objects of office on one only open ordinal other out outline
+    output oval page pages panel paragraph part percent person persons pivot placeholder plain plus
+    png point power ppt pr preformatted pres presentation preview print professional props quick
+    quotation quotations quote rect rectangle ref reference rel rels return revision right roman
+    rounded row salutation sample screen section settings shading shape shapes shared sheet sheets
+    show signature simple size slicer slide slides smart source spacing standard straight strikeout
+    strings strong style styles subscript subtitle subtle summary superscript symbol symbols table
+    tables teletype term text texts theme threaded three tight timeline title titles toa toc top
+    total true two type typewriter unique unresolved upper variable verbatim vertical view visited
+    vml warning watermark watermarks web widescreen with word workbook worksheet worksheets ww xl
+    xml"""
 )
 _FAMILIES = (
     "agency|algerian|andale|angsana|apple|aptos|arial|arimo|avenir|bahnschrift|baskerville|"
@@ -54,14 +56,15 @@ _FAMILIES = (
     "myanmar|myriad|nirmala|noto|nyala|open ?sans|opensymbol|palatino|phagspa|"
     "plantagenet cherokee|raavi|roboto|rockwell|segoe|shruti|n?simsun|simhei|source|sylfaen|"
     "symbol|tahoma|tenorite|times|trebuchet|tunga|tw cen|ubuntu|verdana|vrinda|webdings|"
-    "wingdings|yu|sans|serif|monospace|cursive|fantasy|system|ui|inherit|initial|unset"
+    "wingdings|yu|sans|serif|monospace|cursive|fantasy|system|ui|inherit|initial|unset|"
+    "starsymbol|droid"
 )
 _CUTS = (
     "antiqua|black|body|bold|book|cjk|code|color|condensed|console|cs|cyr|demi|devanagari|display|"
     "emoji|face|fb|gothic|grande|headings|heavy|himalaya|historic|italic|jhenghei|le|light|linotype|"
     "math|medium|mincho|mono|monospace|ms|mt|narrow|neue|new|next|nova|old|pgothic|pro|ps|regular|"
     "roman|rounded|sans|sc|schoolbook|script|semibold|semilight|serif|style|symbol|system|tai|tc|text|"
-    "typewriter|ui|uighur|unicode|upc|yahei|yi baiti|corsiva|\\d"
+    "typewriter|ui|uighur|unicode|upc|yahei|yi baiti|corsiva|lue|\\d"
 )
 _FONT = re.compile(
     rf"[-@]?(?:{_FAMILIES})(?:[ -]?(?:{_CUTS}))*"

@@ -21,15 +21,15 @@ _TYPED_IN = ("ftr", "hdr")  # a master's other placeholders hold only a prompt
 
 def read_pptx(source: Source) -> Iterator[Item]:
     package = Package(source)
-    traced, slides = _trace(package)
+    traced, slides = _trace(package, unseen=False)
     yield document(source, traced.text, pages=slides)
     for kind, name in package.below(""):
         if kind in ("oleObject", "video", "audio"):
             yield Note("embedded objects not read", f"{source.name}/{name}")
 
 
-def _trace(package: Package) -> tuple[Traced[Element], tuple[Span, ...]]:
-    """With each slide's span."""
+def _trace(package: Package, *, unseen: bool = True) -> tuple[Traced[Element], tuple[Span, ...]]:
+    """With each slide's span. `unseen` adds the parts that hold copies of drawings."""
     main = package.main("presentation", "a PowerPoint presentation")
     targets = {link.id: link.target for link in package.links(main)}
     listed = package.tree(main).iterfind("{*}sldIdLst/{*}sldId")
@@ -48,7 +48,7 @@ def _trace(package: Package) -> tuple[Traced[Element], tuple[Span, ...]]:
         ):
             if (holder := shape.find(".//{*}ph")) is None or holder.get("type") in _TYPED_IN:
                 add_paragraphs(traced, shape)
-        if kind in _UNSEEN:
+        if unseen and kind in _UNSEEN:
             add_paragraphs(traced, package.tree(name))
     return traced, tuple(spans)
 

@@ -16,7 +16,7 @@ _KNOWN = re.compile(  # namespaces
 )
 _GUID = r"\{?[\dA-Fa-f]{8}(?:-[\dA-Fa-f]{4}){3}-[\dA-Fa-f]{12}\}?"
 _CODE = re.compile(  # an id, a colour or a checksum, a language, or cells
-    rf"{_GUID}|#?[\dA-F]+|[a-z]{{2,3}}(?:-[A-Z][a-z]{{3}})?-[A-Z]{{2}}"
+    rf"{_GUID}|#?[\dA-F]+(?: \[\d+\])?|[a-z]{{2,3}}(?:-[A-Z][a-z]{{3}})?-[A-Z]{{2}}"
     r"|(?:\$?[A-Z]{1,3}\$?\d+[: ]?|\$?[A-Z]{1,3}:\$?[A-Z]{1,3} ?)++|ppaction://\w+(?:\?[\w=&]+)?"
 )
 _TYPED = re.compile(
@@ -39,7 +39,7 @@ _REMOVED = _names(
     customSheetViews smartTagPr binData fldData rsids docId sheetDataSet filterColumn rPh values
     alternateUrls pivotSource slicer timeslicer svgBlip ink signatureline modifyVerifier scenarios
     embeddedFontLst webPublishItems webPublishObjects cellSmartTags dataConsolidate attachedSchema
-    schemaLibrary xmlColumnPr presenceInfo"""
+    schemaLibrary xmlColumnPr presenceInfo fileVersion"""
 )
 # These may not be empty, so they go with their last child.
 _HOLDERS = _names(
@@ -66,8 +66,8 @@ _PROSE = _names(
 )
 # What people may type, though Office mostly does: tagged unless it is in Office's own words.
 _CHOSEN = _names(
-    """name anchor styleId styleName codeName tgtFrame docLocation element target href src althref
-    shape.id group.id rect.id oval.id line.id roundrect.id name.val aliases.val lvlText.val
+    """name hyperlink.anchor styleId styleName codeName tgtFrame docLocation element target href src
+    althref shape.id group.id rect.id oval.id line.id roundrect.id aliases.val lvlText.val
     pStyle.val rStyle.val tblStyle.val basedOn.val next.val link.val styleLink.val numStyleLink.val
     docPart.val docPartCategory.val entryMacro.val exitMacro.val macro textlink char phldrT ddeTopic
     ddeService dataCellStyle headerRowCellStyle totalsRowCellStyle invalidUrl"""
@@ -171,8 +171,10 @@ class Scrubber:
             return None
         if attribute in _AUTHORS or (element in _PEOPLE and attribute in ("name", "displayName")):
             return {"initials": "A", "providerId": "None"}.get(attribute, "Author")
-        if keys & _SETTLED:
+        if keys & _SETTLED or value in ("0", "1", "true", "false"):
             return value
+        if keys & {"cNvPr.name", "docPr.name"}:  # no one sees it, and it is often a file's name
+            return value if is_own(value) else "Shape"
         if keys & _PROSE:
             return self._edits.mask(value)
         if _TIME.fullmatch(value):  # a change's, or the one that a date picker holds
@@ -181,8 +183,8 @@ class Scrubber:
             return self._number_format(value)
         if attribute == "style":
             value = _QUOTED.sub(lambda found: self._font(found[0]), value)
-            return value if _is_structure(_QUOTED.sub("", value)) else None
-        if keys & _FONTS or (element, attribute) == ("name", "val"):
+            return ";".join(one for one in value.split(";") if _is_structure(_QUOTED.sub("", one)))
+        if (keys & _FONTS and not element.endswith("ang")) or "name.val" in keys:  # not a language
             return self._font(value)
         if keys & _CHOSEN and element not in _INTERNAL:
             return value if is_own(value) or re.fullmatch(_GUID, value) else self._edits.mask(value)
@@ -190,9 +192,7 @@ class Scrubber:
         return value if is_script or _is_structure(value) else self._edits.mask(value)
 
     def _font(self, name: str) -> str:
-        is_known = (
-            is_font(name) or is_own(name) or re.fullmatch(r"\+m[jn]-\w\w|[a-z]{2}-[A-Z]{2}", name)
-        )
+        is_known = is_font(name) or is_own(name) or re.fullmatch(r"\+m[jn]-\w\w", name)
         return name if is_known else self._edits.mask(name)
 
     def _number_format(self, code: str) -> str:

@@ -65,10 +65,10 @@ class Objects:
         """The shapes that may be letters or a signature."""
         return [shape for shape, scale in self.shapes if not _is_plain(shape, scale)]
 
-    def has_invisible_text(self) -> bool:
-        """As OCR leaves on a scan."""
-        modes = map(raw.FPDFTextObj_GetTextRenderMode, self.texts)
-        return raw.FPDF_TEXTRENDERMODE_INVISIBLE in modes
+    def is_text_invisible(self) -> bool:
+        """Whether most of it is, as OCR leaves it on a scan."""
+        modes = list(map(raw.FPDFTextObj_GetTextRenderMode, self.texts))
+        return 2 * modes.count(raw.FPDF_TEXTRENDERMODE_INVISIBLE) >= len(modes)
 
     def read_as_drawn(self) -> None:
         """Drop what the file claims that a run of text says, as that need not be what it shows."""

@@ -38,7 +38,9 @@ def read_page(pdf: pdfium.PdfDocument, index: int, pictures: Pictures) -> Iterat
         letters = upright_text(page)
         words, unmapped = read_words(letters)
         is_covered = objects.picture_area > 0.7 * math.prod(page.get_size())
-        was_read = is_covered and bool(words) and objects.has_invisible_text()
+        was_read = is_covered and bool(words) and objects.is_text_invisible()
+        if is_covered and words and not was_read and not _shows_text(page, objects):
+            words = []  # they lie under a scan, and need not be what it shows
         has_ink = bool(objects.has_background or unmapped)
         is_unread = (is_covered and not was_read and len(words) < _STAMP_WORDS) or (
             has_ink and not words
@@ -60,6 +62,13 @@ def read_page(pdf: pdfium.PdfDocument, index: int, pictures: Pictures) -> Iterat
         shown = "".join(word.text for word in words) if notes else ""
         notes = [note for note in notes if "".join(note.split()) not in shown]
         yield Page(page, letters, objects, words, unmapped, notes, is_scan, is_unread)
+
+
+def _shows_text(page: pdfium.PdfPage, objects: Objects) -> bool:
+    renderer = Renderer(page, 36)
+    with without(objects.texts):
+        bare = renderer.image()
+    return bare != renderer.image()
 
 
 def _by_ocr(page: pdfium.PdfPage) -> list[Word]:
