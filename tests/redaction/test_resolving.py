@@ -181,3 +181,11 @@ def test_a_code_or_a_secret_that_the_model_found_in_part_is_made_whole():
 def test_a_faint_guess_stands_for_a_name_or_a_direct_identifier_alone():
     found = marked("{Tern|ORG|0.15}, {34|AGE|0.15}, {clerk|JOB|0.15}, {cook|JOB|0.35}")
     assert [one.text for one in likely(found.entities, 0.1)] == ["Tern", "34", "cook"]
+
+
+def test_a_long_text_is_searched_in_stretches_with_the_same_result(monkeypatch):
+    text = "{Odo Varnick} left!\n\n" + "Ask Odo\nVarnick; or Varnick's son.\n\n" * 20
+    whole = masked(text)
+    monkeypatch.setattr("widener.names.phrases._STRETCH", 7)
+    assert masked(text) == whole
+    assert "Varnick" not in whole[0]

@@ -10,7 +10,6 @@ from widener.case.store import Case, Progress, quiet
 from widener.documents.passages import CONTENT, Passage, is_reviewed
 from widener.labels import LABELS, PERSON
 from widener.names.grouping import Grouper
-from widener.names.phrases import split
 from widener.redaction import choosing
 from widener.redaction.columns import KEEP
 from widener.redaction.keeping import Keeping
@@ -72,8 +71,8 @@ def resolve(
         scope += key is None and (document.id is None or (document.source, document.id) != last)
         last = document.source, document.id
         turn += total * (passage.role not in CONTENT)  # a file's name takes no early number
-        known.observe(text, words := split(text))
-        case.run("INSERT INTO resolved VALUES (?, ?, ?, ?)", passage.id, turn, scope, words.letters)
+        letters = known.observe(text)
+        case.run("INSERT INTO resolved VALUES (?, ?, ?, ?)", passage.id, turn, scope, letters)
         for label, number in stand_ins.findall(text):
             case.run("INSERT INTO reserved VALUES (?, ?, ?)", scope, label, int(number or 0))
     case.set("ordinary", known.observed)

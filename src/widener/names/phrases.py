@@ -25,6 +25,7 @@ _PLAIN_WORD = re.compile(r"([a-z]+|[A-Z]+[a-z]*|[0-9]+)")  # the same for most t
 _WRAPPED = regex.compile(r"\p{Cf}*+|[-\u00ad\u2010][^\S\n]*+\r?\n[^\S\n]*+")
 _APART = regex.compile(r"\n[^\S\n]*+\n|[\t\f\[\]!?;]")
 _LONGEST_GAP = 80  # an indented line
+_STRETCH = 50_000  # characters, whose words take some 3 MB
 
 
 @lru_cache(maxsize=65536)
@@ -38,6 +39,15 @@ def split(text: str) -> Words:
     if text.isascii() and "%" not in text:
         return Words(_PLAIN_WORD.split(text), str.lower)
     return Words(_WORD.split(text), fold)
+
+
+def stretches(text: str) -> Iterator[tuple[int, Words]]:
+    """A text's words, some pages at a time, each stretch with its start. No phrase spans two."""
+    start = 0
+    while cut := _APART.search(text, start + _STRETCH) if start + _STRETCH < len(text) else None:
+        yield start, split(text[start : cut.start()])
+        start = cut.start()
+    yield start, split(text[start:])
 
 
 def words_of(text: str) -> tuple[str, ...]:
@@ -75,14 +85,17 @@ class Phrases:
             breaks[phrase] = breaks.get(phrase, 0) | breaks_of(words)
         return cls(breaks)
 
-    def find(self, text: str | Words) -> Iterator[Hit]:
+    def find(self, text: str) -> Iterator[Hit]:
         """Every occurrence, overlapping or not."""
-        if not self._breaks:
-            return
-        words = split(text) if isinstance(text, str) else text
-        for phrase, first, last, whole in self._matcher.find(words):
+        for at, words in stretches(text) if self._breaks else ():
+            yield from self.among(words, at)
+
+    def among(self, words: Words, at: int) -> Iterator[Hit]:
+        """Those in one stretch."""
+        for phrase, first, last, whole in self._matcher.find(words) if self._breaks else ():
             if first == last or self._runs_on(phrase, words, first, last):
-                yield Hit(*words.span(first, last), phrase, whole)
+                start, end = words.span(first, last)
+                yield Hit(at + start, at + end, phrase, whole)
 
     def _runs_on(self, phrase: str, words: Words, first: int, last: int) -> bool:
         """Whether it may run over the gaps between these words, so that "I ran" is not Iran."""

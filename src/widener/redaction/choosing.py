@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from widener.labels import LABELS, exposed
 from widener.names.phrases import Phrases, squeeze
-from widener.redaction.masks import Mask
+from widener.redaction.masks import Mask, cover
 from widener.redaction.plain_text import PlainText
 from widener.redaction.policy import Policy
 
@@ -60,19 +60,15 @@ def outside_public(
 
     A person is masked even there, and so is a thing that this same text names.
     """
-    public = {
-        at
-        for one in (finds if mentions else ())
-        if one.label in _PUBLIC and not one.doubt and not policy.chooses(one.label)
-        for at in range(one.start, one.end)
-    }
-    if not public:
+    sure = (one for one in finds if one.label in _PUBLIC and not one.doubt)
+    reach = max((one.end for one in mentions), default=0)
+    if 1 not in (public := cover((one for one in sure if not policy.chooses(one.label)), reach)):
         return list(mentions)
     named = {squeeze(one.text) for one in masks if not (one.doubt or is_local(one, policy))}
 
     def stays(mention: Mask) -> bool:
         identifies = mention.person or policy.tree.among(mention.label, LABELS) in (None, *_DIRECT)
         is_wanted = squeeze(mention.text) in named or (identifies and not mention.doubt)
-        return not is_wanted and public.issuperset(range(mention.start, mention.end))
+        return not is_wanted and all(public[mention.start : mention.end])
 
     return [one for one in mentions if not stays(one)]

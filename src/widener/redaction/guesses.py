@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
 
 import regex
 
 from widener.document import SURE, Entity
 from widener.documents.passages import Passage
 from widener.labels import ORGANISATION, PERSON, exposed, grouping_of, kind_of
-from widener.redaction.masks import Mask
+from widener.redaction.masks import Mask, cover
 from widener.redaction.ordinary import FILLERS, SMALL_WORDS
 from widener.rules.codes import unexplained_codes
 
@@ -28,10 +27,9 @@ _RESTS = {
 def codes(text: str, finds: Sequence[Mask]) -> Iterator[Mask]:
     """Those that no sure find accounts for, as a law does for its number."""
     spans = list(unexplained_codes(text))
-    sure = (range(one.start, one.end) for one in finds if spans and not one.doubt)
-    covered = set(chain.from_iterable(sure))
+    covered = cover((one for one in finds if spans and not one.doubt), len(text))
     for start, end in spans:
-        rest = "".join(text[at] for at in range(start, end) if at not in covered)
+        rest = "".join(text[at] for at in range(start, end) if not covered[at])
         if _FIGURES.search(rest):  # rather than a word that was typed on to a value
             yield Mask(start, end, CODE, text[start:end], None, "pattern", "an unexplained code")
 

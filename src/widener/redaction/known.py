@@ -9,12 +9,11 @@ import regex
 
 from widener.labels import PLACE, grouping_of, kind_of
 from widener.names.people import parse_person
-from widener.names.phrases import Hit, Phrases, breaks_of, fold, squeeze, words_of
+from widener.names.phrases import Hit, Phrases, breaks_of, fold, squeeze, stretches, words_of
 from widener.names.things import parse_thing
 from widener.names.words import spelling, without_possessive
 from widener.redaction.masks import Mask, is_person
 from widener.redaction.ordinary import NEVER_ALONE, OBJECTS, ORDINARY
-from widener.segment.phrases import Words
 
 _NEAR = 200  # characters on each side of a mention that say what kind of text it stands in
 _ORDINARY_USES = 5  # in lower case, for each time that it was found, make a name an ordinary word
@@ -78,13 +77,17 @@ class KnownNames:
         """The names, squeezed."""
         return iter(self._names)
 
-    def observe(self, text: str, words: Words | None = None) -> None:
-        """See which names a text uses as ordinary words. `words` is the text, if it is split."""
-        for hit in self._phrases.find(words or text):
-            if hit.whole and text[hit.start].islower() and _in_sentence(text, hit):
-                name = self._names[hit.phrase]
-                excused = _in_code(text, hit) or (name.person and _caseless(text, hit))
-                name.n_lower += not excused
+    def observe(self, text: str) -> str:
+        """See which names a text uses as ordinary words. Returns it squeezed, which comes free."""
+        letters = []
+        for at, words in stretches(text):
+            letters.append(words.letters)
+            for hit in self._phrases.among(words, at):
+                if hit.whole and text[hit.start].islower() and _in_sentence(text, hit):
+                    name = self._names[hit.phrase]
+                    excused = _in_code(text, hit) or (name.person and _caseless(text, hit))
+                    name.n_lower += not excused
+        return "".join(letters)
 
     @property
     def observed(self) -> dict[str, int]:

@@ -64,11 +64,19 @@ def disjoint(masks: Iterable[Mask], text: str) -> list[Mask]:
     return result
 
 
+def cover(masks: Iterable[Mask], size: int) -> bytearray:
+    """For each of a text's first `size` characters, whether it is under one of the masks."""
+    covered = bytearray(size)
+    for mask in masks:
+        covered[mask.start : mask.end] = b"\1" * (min(mask.end, size) - mask.start)
+    return covered
+
+
 def clear_of(taken: Iterable[Mask], others: Iterable[Mask]) -> list[Mask]:
     """The others that share no character with those taken."""
     others = list(others)
-    covered = {at for one in taken for at in range(one.start, one.end)} if others else set()
-    return [one for one in others if covered.isdisjoint(range(one.start, one.end))]
+    covered = cover(taken if others else (), max((one.end for one in others), default=0))
+    return [one for one in others if not any(covered[one.start : one.end])]
 
 
 def joined(masks: Iterable[Mask], text: str) -> list[Mask]:

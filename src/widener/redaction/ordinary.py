@@ -24,7 +24,8 @@ NEVER_ALONE = SMALL_WORDS | _words(
 
 # What a model takes for a name by mistake: a greeting, or the word before a value.
 FILLERS = _words(
-    "attn bic cc dear dob email ext fax fwd hello hi i iban id number re ref reg ssn tel thanks"
+    "attn bcc bic cc dear dob email ext fax fw fwd hello hi i iban id number re ref reg ssn "
+    "subject tel thanks"
 )
 
 _PEOPLE = """
