@@ -208,12 +208,13 @@ def test_masking_a_doubt_makes_the_one_change_that_the_box_says(page):
     page.locator("mark", has_text="Hope Winter").first.click()
     press(page, "Keep visible")
     says(page, "Kept")
-    n_kept = page.locator("mark.kept").count()
+    before, n_kept = masked(page), page.locator("mark.kept").count()
+    assert n_kept >= 3
     press(page, "Check next")
     expect(page.get_by_role("dialog", name="Hope")).to_contain_text("(1 mention in 1 file)")
     press(page, "Mask")
     says(page, "Masked “Hope” as PER, in 1 place")
-    assert (masked(page), page.locator("mark.kept").count()) == (["Hope"], n_kept)
+    assert (masked(page), page.locator("mark.kept").count()) == (["Hope", *before], n_kept)
 
 
 def test_a_download_is_named_as_it_is_shown(page, file):

@@ -53,7 +53,8 @@ def read(
     `retag` leaves out the entities that a file comes with.
     """
     case.run("UPDATE files SET position = NULL WHERE position IS NOT NULL")
-    case.set("inputs", None)  # what a review noted of those that it read
+    for noted in ("inputs", "searched"):  # by a review, to open quickly
+        case.set(noted, None)
     state, n_read = hashlib.sha256(), 0
 
     def advance(n_files: int, share: float = 0) -> None:

@@ -16,7 +16,7 @@ from widener.case.find import Finder, find
 from widener.case.read import inputs as files_of
 from widener.case.read import read, read_uploads
 from widener.case.settle import review_key, settle
-from widener.case.store import Case, Progress, explained, fingerprint, quiet, stamp_of
+from widener.case.store import RELEASE, Case, Progress, explained, fingerprint, quiet, stamp_of
 from widener.case.strings import Strings
 from widener.errors import InputError, collecting_warnings, warn
 from widener.pipeline import corpus_of, for_masking, needs_model
@@ -33,13 +33,17 @@ class Desk:
         self.case, self._load, self.lock = case, load, threading.Lock()
         self.asked = asked = _joined(case, asked)
         self.corpus = corpus_of(asked.inputs, asked.reading, case.path)
-        self._searched: list[int] | None = None
         self._is_settled = False
         asked.check_extras()
         _drop_unused_uploads(case)
         self._read(progress)
         asked.store(case)
         case.set("reviewed", True)
+        # Looking a model up takes a while, and only one in a folder changes under its name.
+        model = for_masking(asked.tagger).model
+        self._finder = fingerprint(RELEASE, case.get("asked"), model)
+        if Path(model or "").expanduser().is_dir():
+            case.set("searched", None)
         self.settle(progress)
 
     def _read(self, progress: Progress) -> None:
@@ -81,10 +85,11 @@ class Desk:
         self.policy: Policy = shown.whole_policy
         self.style: history.Style = shown.style or "numbers"
         history.arrange(self.case)
-        if (run := history.run_of(self.case)) != self._searched:
+        search = fingerprint(history.run_of(self.case), self._finder)
+        if search != self.case.get("searched"):
             read_uploads(self.case, self.asked.reading.pictures)
             self.find(progress)
-            self._searched = run
+            self.case.set("searched", search)
         settle(self.case, self.policy, self.style, review_key(self.case, self.style), progress)
         self.case.save()
         self._is_settled = True
