@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from widener.pipeline import redact_files
     from widener.redaction.masking import redact
     from widener.redaction.policy import Policy
-    from widener.redaction.restoring import restore
+    from widener.redaction.stand_ins.restoring import restore
     from widener.reports.index import Index, index
     from widener.reports.summary import Redaction
     from widener.rules.rules import Rules
@@ -115,7 +115,7 @@ _HOMES = {
     "read_questions": "formats.records.squad",
     "redact": "redaction.masking",
     "redact_files": "pipeline",
-    "restore": "redaction.restoring",
+    "restore": "redaction.stand_ins.restoring",
     "score": "scoring.scores",
     "train": "training.tag.api",
     "train_answerer": "training.answer.api",

@@ -5,13 +5,14 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from widener.case import joins, store
+from widener.case import store
 from widener.case.asking import Runner, tag_here
 from widener.case.decide import decide
 from widener.case.find import Finder, find
 from widener.case.read import inputs as files_of
 from widener.case.read import read
 from widener.case.resolve import resolve
+from widener.case.review import joins
 from widener.case.store import Case, Progress, quiet
 from widener.case.write import IS_CONTENT
 from widener.document import Document, Entity

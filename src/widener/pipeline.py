@@ -8,23 +8,23 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from widener.case import output as out
 from widener.case import store
-from widener.case.asked import Asked
 from widener.case.asking import Runner, labels_of, tag_here
+from widener.case.copies import output as out
+from widener.case.copies.folder import claimed
+from widener.case.copies.strings import Strings
+from widener.case.copies.targets import Inputs, is_folder, keep_apart
 from widener.case.decide import decide, n_lapsed
 from widener.case.find import Finder, find
-from widener.case.folder import claimed
-from widener.case.history import choices, run_of
-from widener.case.joins import store_listed
 from widener.case.numbers import key_of
 from widener.case.read import View, enter, read, read_uploads
 from widener.case.read import inputs as files_of
 from widener.case.resolve import resolve
+from widener.case.review.asked import Asked
+from widener.case.review.history import choices, run_of
+from widener.case.review.joins import store_listed
 from widener.case.settle import note_written, review_key, settle
 from widener.case.store import Case, Progress, quiet
-from widener.case.strings import Strings
-from widener.case.targets import Inputs, is_folder, keep_apart
 from widener.case.write import IS_CONTENT
 from widener.document import Document
 from widener.documents.pages import ocr
@@ -36,11 +36,11 @@ from widener.formats.corpus import Corpus
 from widener.names.joins import read_joins, warn_unmet
 from widener.options import MASKING_MODEL
 from widener.redaction import THRESHOLD
-from widener.redaction import key as keys
-from widener.redaction.columns import KEEP, identity
-from widener.redaction.key import Key
+from widener.redaction.finding.columns import KEEP, identity
 from widener.redaction.masks import Mask
 from widener.redaction.policy import Policy
+from widener.redaction.stand_ins import key as keys
+from widener.redaction.stand_ins.key import Key
 from widener.reports.log import log_format, write_log
 from widener.reports.summary import Redaction, summary
 from widener.rules import Rules

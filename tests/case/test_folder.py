@@ -8,7 +8,7 @@ import pytest
 from tests.helpers import jsonl
 from tests.paperwork import mail
 from widener import UnreadWarning, WidenerError, WidenerWarning
-from widener.case.folder import RECORD, claimed
+from widener.case.copies.folder import RECORD, claimed
 
 ANNOTATED = jsonl({"text": "Odo left.", "label": [[0, 3, "PER"]]})  # which needs no model
 

@@ -13,8 +13,8 @@ from tests.paperwork import SCAN, column, line, mail, pdf, picture_of, scanned, 
 from tests.redaction.listed import Listed
 from widener import Rules, redact_files
 from widener.case import store
-from widener.case.pages import pages_of, painted
-from widener.case.strings import Strings
+from widener.case.copies.strings import Strings
+from widener.case.review.pages import pages_of, painted
 from widener.case.write import Copy, masked_bytes
 from widener.documents.edits import Area, Drawing
 from widener.documents.pages import ocr

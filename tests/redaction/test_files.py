@@ -12,7 +12,7 @@ from tests.helpers import jsonl, parsed
 from tests.paperwork import mail, workbook, xlsx
 from tests.redaction.listed import Listed
 from widener import InputError, UsageError, WidenerError, WidenerWarning
-from widener.case.folder import RECORD
+from widener.case.copies.folder import RECORD
 from widener.documents import text as plain_text
 from widener.documents.html import writer as html
 from widener.pipeline import redact_files

@@ -7,11 +7,11 @@ import pytest
 from tests import paperwork
 from tests.redaction.listed import Listed
 from widener import InputError, UsageError, WidenerError, WidenerWarning
-from widener.case.restoring import restore_file
+from widener.case.copies.restoring import restore_file
 from widener.files.atomic import sole_writer
 from widener.pipeline import redact_files
-from widener.redaction.key import Entry, Key
-from widener.redaction.restoring import restore
+from widener.redaction.stand_ins.key import Entry, Key
+from widener.redaction.stand_ins.restoring import restore
 
 
 @pytest.fixture

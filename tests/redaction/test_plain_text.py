@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from widener.redaction.plain_text import PlainText
+from widener.redaction.finding.plain_text import PlainText
 
 
 def original_of(word, text):

@@ -8,9 +8,9 @@ from widener.case.decide import decide
 from widener.case.numbers import key_of
 from widener.case.resolve import resolve
 from widener.pipeline import hold, marks_of
-from widener.redaction.guesses import likely, trimmed
-from widener.redaction.key import Key
+from widener.redaction.finding.guesses import likely, trimmed
 from widener.redaction.policy import Policy
+from widener.redaction.stand_ins.key import Key
 
 
 def masked(*texts, numbered=False, key=None, **policy):

@@ -9,7 +9,7 @@ import widener
 from tests.redaction.listed import Listed
 from widener import WidenerWarning
 from widener.documents.office.number_formats import shown
-from widener.redaction.columns import by_heading
+from widener.redaction.finding.columns import by_heading
 
 
 @pytest.fixture

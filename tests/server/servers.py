@@ -13,7 +13,7 @@ import uvicorn
 from tests.helpers import WIDENER
 from widener import Entity
 from widener.case import store
-from widener.case.asked import Asked
+from widener.case.review.asked import Asked
 from widener.rules import Rules
 from widener.server.app import create_app, listen, review_app
 from widener.server.guard import Guard

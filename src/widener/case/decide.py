@@ -8,20 +8,20 @@ from dataclasses import asdict, dataclass
 from itertools import groupby
 from operator import itemgetter
 
-from widener.case import history
-from widener.case.history import Overwritten, Step
-from widener.case.invented import note_words
+from widener.case.copies.invented import note_words
 from widener.case.numbers import name_new_marks, number
+from widener.case.review import history
+from widener.case.review.history import Overwritten, Step
 from widener.case.store import Case, Progress, quiet
 from widener.documents.passages import CONTENT, Passage
 from widener.errors import UsageError
 from widener.files.json_values import to_json
 from widener.names.phrases import squeeze
+from widener.redaction.finding.known import KnownNames
 from widener.redaction.keeping import Keeping
-from widener.redaction.known import KnownNames
 from widener.redaction.masks import Mask, Status, clear_of, disjoint, is_person
-from widener.redaction.numbering import titled
 from widener.redaction.policy import Policy
+from widener.redaction.stand_ins.numbering import titled
 
 Place = tuple[int, int, int]  # a passage's id, a start and an end
 Marked = tuple[int, int, int, str, Status]  # a place, with a label and a status

@@ -12,10 +12,10 @@ from widener.document import Document, Entity
 from widener.documents.passages import Passage, is_reviewed
 from widener.options import keep_documents_apart
 from widener.redaction import THRESHOLD
-from widener.redaction.guesses import CODE, codes, in_cell, likely, trimmed
-from widener.redaction.layout import by_layout
+from widener.redaction.finding.guesses import CODE, codes, in_cell, likely, trimmed
+from widener.redaction.finding.layout import by_layout
+from widener.redaction.finding.plain_text import PlainText
 from widener.redaction.masks import Mask
-from widener.redaction.plain_text import PlainText
 from widener.rules import Rules
 from widener.tagger import TagOptions
 

@@ -3,17 +3,17 @@
 from itertools import groupby
 from operator import itemgetter
 
-from widener.case.invented import invent
+from widener.case.copies.invented import invent
 from widener.case.resolve import earlier_key
 from widener.case.store import Case, File
 from widener.documents.passages import CONTENT
 from widener.names.grouping import group
 from widener.names.phrases import squeeze, words_of
-from widener.redaction.inventions import Inventions
-from widener.redaction.key import Key
 from widener.redaction.masks import Mask
-from widener.redaction.numbering import Numbering, with_masks
-from widener.redaction.originals import Originals
+from widener.redaction.stand_ins.inventions import Inventions
+from widener.redaction.stand_ins.key import Key
+from widener.redaction.stand_ins.numbering import Numbering, with_masks
+from widener.redaction.stand_ins.originals import Originals
 
 _NAME_WORDS = 6  # a longer phrase is the same name only as a whole
 _SPELLING = "label, iif(spelling = '', text, spelling), person, title, name"

@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, Literal
 
-from widener.case.history import arrange, run_of
+from widener.case.review.history import arrange, run_of
 from widener.case.store import Case, File, Progress, fingerprint, quiet, stamp_of
 from widener.documents.edits import Omission
 from widener.documents.passages import Passage, own_meta

@@ -5,20 +5,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
-from widener.case import joins, tables
+from widener.case import tables
+from widener.case.review import joins
 from widener.case.store import Case, Progress, quiet
 from widener.documents.passages import CONTENT, Passage, is_reviewed
 from widener.labels import LABELS, PERSON
 from widener.names.grouping import Grouper
 from widener.redaction import choosing
-from widener.redaction.columns import KEEP
+from widener.redaction.finding.columns import KEEP
+from widener.redaction.finding.known import KnownNames
+from widener.redaction.finding.plain_text import PlainText
 from widener.redaction.keeping import Keeping
-from widener.redaction.key import Key, stand_in_pattern
-from widener.redaction.known import KnownNames
 from widener.redaction.masks import Mask, clear_of, disjoint, joined
-from widener.redaction.numbering import naming, titled, with_masks
-from widener.redaction.plain_text import PlainText
 from widener.redaction.policy import Policy
+from widener.redaction.stand_ins.key import Key, stand_in_pattern
+from widener.redaction.stand_ins.numbering import naming, titled, with_masks
 
 _TO_REDO = ("known", "resolved", "marks", "reserved")
 

@@ -2,13 +2,13 @@
 
 from dataclasses import asdict, replace
 
-from widener.case import history, joins
 from widener.case.decide import decide, decided_so_far
 from widener.case.resolve import resolve
+from widener.case.review import history, joins
 from widener.case.store import Case, Progress, fingerprint, quiet
 from widener.names.joins import Join
-from widener.redaction.key import Key
 from widener.redaction.policy import Policy
+from widener.redaction.stand_ins.key import Key
 
 
 def settle(

@@ -24,8 +24,8 @@ from widener.files.options import ReadOptions
 from widener.files.source import Source
 from widener.files.versions import check_format
 from widener.names.phrases import squeeze
-from widener.redaction.key import stand_in
 from widener.redaction.masks import Mask
+from widener.redaction.stand_ins.key import stand_in
 
 FORMAT = 1
 RELEASE = version("widener")  # another may find other things in the same text

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from widener.case.store import Case
 from widener.documents.passages import Column
 from widener.labels import LABELS, kind_of
-from widener.redaction import columns
+from widener.redaction.finding import columns
 from widener.redaction.masks import Mask
 from widener.redaction.policy import Policy
 

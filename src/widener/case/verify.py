@@ -7,7 +7,7 @@ from functools import cache
 from itertools import zip_longest
 from typing import IO
 
-from widener.case.decoding import texts_in
+from widener.case.copies.decoding import texts_in
 from widener.case.store import Case
 from widener.documents.passages import storable
 from widener.documents.vocabulary import is_font, is_own

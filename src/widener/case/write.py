@@ -11,9 +11,9 @@ from pathlib import PurePath
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
-from widener.case.drawings import drawings_of
+from widener.case.copies.strings import Strings, Tally
+from widener.case.review.drawings import drawings_of
 from widener.case.store import Case, File
-from widener.case.strings import Strings, Tally
 from widener.case.verify import verify
 from widener.documents.edits import Drawing, Edited, Edits, Omission, apply
 from widener.documents.passages import CONTENT

@@ -203,6 +203,6 @@ def restore(
     ] = None,
 ) -> None:
     """Put the names back into a text that holds stand-ins such as [PER-1]."""
-    from widener.case.restoring import restore_file
+    from widener.case.copies.restoring import restore_file
 
     restore_file(input, output, key, encoding)

@@ -51,7 +51,7 @@ def serve(
     If WIDENER_API_KEY is set, requests must carry it.
     """
     _require_server(model)
-    from widener.case.asked import Asked
+    from widener.case.review.asked import Asked
     from widener.pipeline import for_masking
     from widener.rules import Rules
     from widener.server.app import create_app, listen
@@ -102,7 +102,7 @@ def review(
     """
     _require_server(model)
     from widener.case import store
-    from widener.case.asked import Asked
+    from widener.case.review.asked import Asked
     from widener.pipeline import amendment
     from widener.redaction.policy import Policy
     from widener.server.app import listen, review_app

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
-from widener.redaction.columns import plain_heading
+from widener.redaction.finding.columns import plain_heading
 from widener.redaction.masks import Mask
 
 OWN = frozenset({"ADDRESS", "LOC", "PHONE", "EMAIL", "BIRTH", "AGE"})  # what may stay with a person

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from widener.labels import LABELS, exposed
 from widener.names.phrases import Phrases, squeeze
+from widener.redaction.finding.plain_text import PlainText
 from widener.redaction.masks import Mask, cover
-from widener.redaction.plain_text import PlainText
 from widener.redaction.policy import Policy
 
 _RANKS = {"term": 0, "column": 1}  # of equal spans, whose label is believed; then the first

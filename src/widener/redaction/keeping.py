@@ -8,7 +8,7 @@ from widener.labels import PERSON
 from widener.names.phrases import Phrases, squeeze, words_of
 from widener.redaction.belongings import OWN, belongings, is_own_column
 from widener.redaction.masks import Mask
-from widener.redaction.numbering import naming
+from widener.redaction.stand_ins.numbering import naming
 
 
 class Keeping:

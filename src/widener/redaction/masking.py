@@ -7,10 +7,10 @@ from widener.documents.edits import apply
 from widener.errors import InputError, warn
 from widener.labels import LABELS, TREE
 from widener.names.grouping import group
-from widener.redaction.key import Key, stand_in
 from widener.redaction.masks import Mask, disjoint
-from widener.redaction.numbering import Numbering, with_masks
 from widener.redaction.policy import Policy
+from widener.redaction.stand_ins.key import Key, stand_in
+from widener.redaction.stand_ins.numbering import Numbering, with_masks
 
 
 def redact(

@@ -8,8 +8,8 @@ from functools import lru_cache
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
+from widener.case.copies.strings import Strings
 from widener.case.store import Case
-from widener.case.strings import Strings
 from widener.case.write import IS_CONTENT
 from widener.documents.edits import Omission
 from widener.documents.passages import Passage

@@ -9,9 +9,9 @@ from typing import NamedTuple, Protocol
 
 from widener.names.people import TITLES
 from widener.names.phrases import squeeze
-from widener.redaction.inventions import Inventions
+from widener.redaction.finding.ordinary import ORDINARY
 from widener.redaction.masks import Mask
-from widener.redaction.ordinary import ORDINARY
+from widener.redaction.stand_ins.inventions import Inventions
 
 _LOCALES = ("en_GB", "en_US", "en_NZ")
 _RUDE = ("dick", "cock", "butt", "cumm", "fann", "gay")  # as a name's first letters

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from widener.labels import LABELS, ORGANISATION, PERSON, PLACE, Tree
-from widener.redaction.inventions import Inventions
+from widener.redaction.finding.plain_text import PlainText
 from widener.redaction.masks import Mask
-from widener.redaction.plain_text import PlainText
 from widener.redaction.realistic import things, values
 from widener.redaction.realistic.dates import Date
 from widener.redaction.realistic.drawing import Draws, Name, Way
 from widener.redaction.realistic.people import People
+from widener.redaction.stand_ins.inventions import Inventions
 
 
 def invented(

@@ -13,7 +13,7 @@ from widener.documents.passages import is_reviewed
 from widener.labels import EMAIL, PERSON, grouping_of, kind_of
 from widener.names.mail.dates import when
 from widener.names.mail.headers import Header, headers
-from widener.redaction.layout import FOUND_BY, by_layout
+from widener.redaction.finding.layout import FOUND_BY, by_layout
 
 # Where Lotus Notes files someone, which names nothing: Odo Varnick/LON/QX@QX.
 _DIRECTORY = regex.compile(r"(?:/[\w&-]++){0,4}@\w++(?![.-]\w)|(?:/[\w&-]++){2,4}")

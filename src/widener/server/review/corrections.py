@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from widener.case.decide import Decision, Marked, Place
-from widener.case.history import run_of
+from widener.case.review.history import run_of
 from widener.case.store import Case
 from widener.case.write import IS_CONTENT
 from widener.document import Document, Entity

@@ -9,15 +9,15 @@ from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 
-from widener.case import history
-from widener.case.asked import Asked
 from widener.case.asking import Batch, tag_here
+from widener.case.copies.strings import Strings
 from widener.case.find import Finder, find
 from widener.case.read import inputs as files_of
 from widener.case.read import read, read_uploads
+from widener.case.review import history
+from widener.case.review.asked import Asked
 from widener.case.settle import review_key, settle
 from widener.case.store import RELEASE, Case, Progress, explained, fingerprint, quiet, stamp_of
-from widener.case.strings import Strings
 from widener.errors import InputError, collecting_warnings, warn
 from widener.pipeline import corpus_of, for_masking, needs_model
 from widener.redaction.policy import Policy

@@ -9,7 +9,7 @@ from typing import Protocol
 from fastapi import HTTPException
 
 from widener.case import store
-from widener.case.asked import Asked
+from widener.case.review.asked import Asked
 from widener.server.review.desk import Desk, Load
 
 _MOST_TABS = 32

@@ -8,9 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from widener.case.output import Mirror
+from widener.case.copies.output import Mirror
+from widener.case.copies.strings import Tally
 from widener.case.store import File
-from widener.case.strings import Tally
 from widener.case.write import Copy, masked_bytes, name_of, pour
 from widener.documents.edits import Omission
 from widener.errors import InputError

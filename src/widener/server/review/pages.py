@@ -3,8 +3,8 @@
 import io
 from base64 import b64encode
 
-from widener.case import pages
-from widener.case.drawings import drawings_of
+from widener.case.review import pages
+from widener.case.review.drawings import drawings_of
 from widener.case.store import Case, File
 from widener.documents.edits import Drawing
 from widener.errors import UsageError

@@ -7,17 +7,18 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Base64Bytes, BaseModel, Field, StringConstraints
 
-from widener.case import decide, history, joins
-from widener.case.asked import Asked
+from widener.case import decide
 from widener.case.decide import Decision, Place
-from widener.case.drawings import drawings_of, redrawn
 from widener.case.read import enter, read_file
+from widener.case.review import history, joins
+from widener.case.review.asked import Asked
+from widener.case.review.drawings import drawings_of, redrawn
 from widener.case.store import Case, File, Progress
 from widener.documents.edits import Area, Drawing
 from widener.documents.passages import CONTENT
 from widener.errors import InputError, UsageError, WidenerError, plural
 from widener.labels import LABELS
-from widener.redaction.columns import KEEP
+from widener.redaction.finding.columns import KEEP
 from widener.redaction.policy import Base
 from widener.server.review import corrections
 from widener.server.review.desk import UPLOAD, Desk

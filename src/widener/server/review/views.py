@@ -9,8 +9,8 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
-from widener.case import history
 from widener.case.decide import Place, n_lapsed
+from widener.case.review import history
 from widener.case.store import Case
 from widener.case.write import Copy, name_of
 from widener.documents.edits import Omission
@@ -18,8 +18,8 @@ from widener.documents.passages import Passage
 from widener.formats.kinds import KINDS, name_as_words, split_name
 from widener.labels import LABELS
 from widener.names.phrases import Phrases, squeeze
-from widener.redaction.key import stand_in
 from widener.redaction.masks import Mask, clear_of
+from widener.redaction.stand_ins.key import stand_in
 from widener.server.review.desk import Desk
 
 Id = Annotated[int, Field(ge=0, lt=2**53)]

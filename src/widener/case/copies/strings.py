@@ -5,16 +5,16 @@ import re
 from collections import Counter
 from functools import lru_cache
 
-from widener.case.history import choices
 from widener.case.resolve import known_names, outside, stand_ins_of
+from widener.case.review.history import choices
 from widener.case.store import Case
 from widener.documents.edits import Edit, apply
 from widener.formats.kinds import name_as_words
 from widener.names.phrases import Phrases, squeeze
 from widener.redaction.choosing import chosen
-from widener.redaction.key import stand_in
 from widener.redaction.masks import Mask, clear_of, disjoint
 from widener.redaction.policy import Policy
+from widener.redaction.stand_ins.key import stand_in
 from widener.rules import Rules
 
 _LONGEST_STEM = 230  # bytes; a stand-in can be longer than its name, and a name has 255 in all

@@ -13,8 +13,8 @@ from widener.errors import InputError, first_line
 from widener.files.atomic import check_output, passing_lock, real, replacing
 from widener.files.json_values import to_json
 from widener.files.versions import check_format
-from widener.redaction.inventions import Inventions
-from widener.redaction.originals import Original, Originals, agreed
+from widener.redaction.stand_ins.inventions import Inventions
+from widener.redaction.stand_ins.originals import Original, Originals, agreed
 
 FORMAT = 2  # 1 had only the names
 

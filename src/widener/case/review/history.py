@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from widener.case.store import Case
 from widener.files.json_values import to_json
-from widener.redaction.columns import identity
+from widener.redaction.finding.columns import identity
 from widener.redaction.policy import Base, Policy
 
 Style = Literal["labels", "numbers", "realistic"]

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
+from widener.case.copies.strings import Strings
 from widener.case.store import Case, File
-from widener.case.strings import Strings
 from widener.case.write import Copy, edits_for
 from widener.documents.edits import Drawing, Page, Painted
 from widener.errors import InputError, collecting_warnings

@@ -8,8 +8,8 @@ import regex
 from widener.document import SURE, Entity
 from widener.documents.passages import Passage
 from widener.labels import ORGANISATION, PERSON, exposed, grouping_of, kind_of
+from widener.redaction.finding.ordinary import FILLERS, SMALL_WORDS
 from widener.redaction.masks import Mask, cover
-from widener.redaction.ordinary import FILLERS, SMALL_WORDS
 from widener.rules.codes import unexplained_codes
 
 _WORD = regex.compile(r"\p{Lu}\.|\w+")

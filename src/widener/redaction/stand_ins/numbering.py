@@ -7,8 +7,8 @@ from widener.documents.edits import apply
 from widener.labels import PERSON
 from widener.names.people import TITLES, title_before
 from widener.names.phrases import squeeze
-from widener.redaction.key import Entry, Key
 from widener.redaction.masks import Mask
+from widener.redaction.stand_ins.key import Entry, Key
 
 
 class Numbering:

@@ -3,8 +3,8 @@
 from contextlib import suppress
 from pathlib import Path
 
-from widener.case.output import write_text
-from widener.case.targets import Inputs
+from widener.case.copies.output import write_text
+from widener.case.copies.targets import Inputs
 from widener.documents.cells import Cell, json_cells
 from widener.documents.edits import apply
 from widener.errors import UsageError, quote
@@ -14,8 +14,8 @@ from widener.files.source import Source
 from widener.formats.corpus import Corpus
 from widener.formats.kinds import csv_cells, whole_text
 from widener.formats.registry import detect
-from widener.redaction.key import Key
-from widener.redaction.restoring import Restorer
+from widener.redaction.stand_ins.key import Key
+from widener.redaction.stand_ins.restoring import Restorer
 
 
 def restore_file(input: str, output: str, key: Path, encoding: str | None) -> None:

@@ -16,7 +16,7 @@ from widener.names.people import is_surname_first, parse_person
 from widener.names.speakers import speakers
 from widener.names.things import parse_thing
 from widener.names.words import fold, spelling
-from widener.redaction import columns
+from widener.redaction.finding import columns
 
 FOUND_BY = "layout"
 

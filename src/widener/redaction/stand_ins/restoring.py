@@ -9,8 +9,8 @@ import regex
 from widener.documents.edits import Edit, apply
 from widener.errors import quote, warn
 from widener.labels import ORGANISATION, PERSON, PLACE
-from widener.redaction.key import Key
-from widener.redaction.originals import digest_of, undoing
+from widener.redaction.stand_ins.key import Key
+from widener.redaction.stand_ins.originals import digest_of, undoing
 
 _SHORTEST = 4  # characters. An initial or a house number may be anything in a changed text.
 

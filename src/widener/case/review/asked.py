@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from widener.case.history import Choices, Style, choices
+from widener.case.review.history import Choices, Style, choices
 from widener.case.store import Case, options_in
 from widener.errors import require, warn
 from widener.files.atomic import real
@@ -14,7 +14,7 @@ from widener.files.json_values import to_json
 from widener.files.options import Pictures, ReadOptions
 from widener.options import values
 from widener.redaction import THRESHOLD
-from widener.redaction.columns import identity
+from widener.redaction.finding.columns import identity
 from widener.redaction.policy import Policy
 from widener.rules import Rules
 from widener.tagger import Tagger, TagOptions, rule_options

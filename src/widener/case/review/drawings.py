@@ -1,7 +1,7 @@
 """The boxes that a person drew on a file's pages, and the pictures that they gave back."""
 
-from widener.case.history import Change, choices
 from widener.case.read import digest_of
+from widener.case.review.history import Change, choices
 from widener.case.store import Case, File
 from widener.documents.edits import Area, Drawing
 

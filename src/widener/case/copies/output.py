@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from widener.case.folder import Folder
+from widener.case.copies.folder import Folder
+from widener.case.copies.strings import Strings, Tally
 from widener.case.read import passed_over
 from widener.case.store import Case, File, Progress
-from widener.case.strings import Strings, Tally
 from widener.case.write import IS_CONTENT, Copy, edited, masked_bytes, name_of, pour, verified
 from widener.documents.edits import Omission, apply
 from widener.errors import InputError, UsageError, collecting_warnings, printable, warn_unread

@@ -12,8 +12,8 @@ from widener.names.people import parse_person
 from widener.names.phrases import Hit, Phrases, breaks_of, fold, squeeze, stretches, words_of
 from widener.names.things import parse_thing
 from widener.names.words import spelling, without_possessive
+from widener.redaction.finding.ordinary import NEVER_ALONE, OBJECTS, ORDINARY
 from widener.redaction.masks import Mask, is_person
-from widener.redaction.ordinary import NEVER_ALONE, OBJECTS, ORDINARY
 
 _NEAR = 200  # characters on each side of a mention that say what kind of text it stands in
 _ORDINARY_USES = 5  # in lower case, for each time that it was found, make a name an ordinary word

@@ -10,10 +10,10 @@ from widener.case.store import Case
 from widener.errors import quote, warn
 from widener.labels import Tree
 from widener.names.phrases import words_of
-from widener.redaction.inventions import Inventions
 from widener.redaction.masks import Mask
 from widener.redaction.realistic.drawing import Name
 from widener.redaction.realistic.inventing import invented
+from widener.redaction.stand_ins.inventions import Inventions
 
 _INVENTED_WORDS = ("first ", "surname ", "firm ", "place ")
 

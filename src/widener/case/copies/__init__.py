@@ -1,0 +1,1 @@
+"""Where masked files go, and what is done to them on the way."""

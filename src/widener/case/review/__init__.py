@@ -1,0 +1,1 @@
+"""What a person adds to a case, and what they are shown of it."""

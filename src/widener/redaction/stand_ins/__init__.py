@@ -1,0 +1,1 @@
+"""What takes a name's place, and the key that undoes it."""
