@@ -27,7 +27,8 @@ class Taken(NamedTuple):
 
 def label_columns(case: Case, policy: Policy) -> None:
     """Settle each column's label, and give its cells their finds."""
-    case.run("DELETE FROM finds WHERE found_by = 'column' AND EXISTS (SELECT 1 FROM columns)")
+    cells = "SELECT id FROM passages WHERE col IS NOT NULL"
+    case.run(f"DELETE FROM finds WHERE found_by = 'column' AND passage IN ({cells})")
     for id, heading in case.run(f"SELECT id, heading {_OF_THE_RUN}"):
         _, label, by = _taken(case, id, heading, policy)
         case.run("UPDATE columns SET label = ?, taken_by = ? WHERE id = ?", label, by, id)
