@@ -18,6 +18,7 @@ RECIPES = Path(__file__).parent
 # More votes would gain tenths, at a multiple of the time.
 READINGS = {
     "english": {"votes": 1},
+    "english-detailed": {"rank": 32, "votes": 1, "mention_vote": 0.3},
     "english-fast": {"window": 192, "votes": 1, "mention_vote": 0.3},
     "english-large": {"window": 384, "votes": 1, "mention_vote": 0.3},
     "multilingual": {"votes": 1, "mention_vote": 0.5},

@@ -12,6 +12,7 @@ from widener.errors import require
 from widener.flags import with_keywords
 
 SOURCE = Path(widener.__file__).parent
+LIBREOFFICE = "documents/office/converted.py"  # whose flags are that program's
 # Only the command reaches these, so their flags need no keyword.
 OF_THE_COMMAND = (
     "cli/",
@@ -70,7 +71,7 @@ def keywords():
 def test_every_flag_that_the_library_names_is_a_keyword_of_it():
     known, unknown = set(keywords()), set()
     for path in SOURCE.rglob("*.py"):
-        if path.relative_to(SOURCE).as_posix().startswith(OF_THE_COMMAND):
+        if path.relative_to(SOURCE).as_posix().startswith((*OF_THE_COMMAND, LIBREOFFICE)):
             continue
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Constant) and isinstance(node.value, str):

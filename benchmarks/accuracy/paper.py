@@ -13,6 +13,7 @@ from dataclasses import replace
 import widener
 from benchmarks.accuracy.kinds import RESULTS, result_path
 from benchmarks.common import CORPORA, heading, row
+from widener.labels import LABELS, ORGANISATION, OTHER, PERSON, PLACE, TREE
 from widener.scoring.bootstrap import interval
 from widener.scoring.pairing import Pair
 from widener.scoring.scores import count
@@ -35,10 +36,23 @@ def by_file(setup: Setup, split: str, model: str, changes: dict) -> dict[str, di
     results = {}
     for path in getattr(setup, split):
         found = repredict(engine, list(widener.read(path)), readings)
-        results[path.name] = {name: pairs for name, (pairs, _) in found.items()}
+        results[path.name] = {name: in_corpus(pairs) for name, (pairs, _) in found.items()}
     if len(results) > 1:
         results["both"] = {n: [p for own in results.values() for p in own[n]] for n in readings}
     return results
+
+
+def in_corpus(pairs: list[Pair]) -> list[Pair]:
+    """A label that the corpus lacks counts as its parent, or if it is of no name, not at all."""
+    gold = {entity.label for pair in pairs for entity in pair.gold.entities}
+    known = gold | {PERSON, ORGANISATION, PLACE, OTHER}
+
+    def scored(entity: widener.Entity) -> widener.Entity | None:
+        if label := TREE.among(entity.label, known):
+            return replace(entity, label=label)
+        return None if entity.label in LABELS else entity
+
+    return [replace(p, predicted=tuple(filter(None, map(scored, p.predicted)))) for p in pairs]
 
 
 def f1(pairs: list[Pair]) -> str:

@@ -12,7 +12,7 @@ Decode = Literal["viterbi", "argmax"]
 Precision = Literal["int8", "fp32"]
 
 DEFAULT_MODEL = "english"
-MASKING_MODEL = "english"  # the default of `redact`, of a case and of the review page
+MASKING_MODEL = "english-detailed"  # the default of `redact`, of a case and of the review page
 DEFAULT_ANSWER_MODEL = "distilbert/distilbert-base-cased-distilled-squad"
 MIN_WINDOW = 4  # an opening token, two pieces and a separator
 

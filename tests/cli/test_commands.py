@@ -144,7 +144,7 @@ def test_redact_follows_corrected_entities_and_does_not_repeat_them(cli, file):
         ("tag a.txt -o out.xyz", 2, "--to"),
         ("tag a.txt --encoding nonsense", 2, "--encoding"),
         ("evaluate a.txt", 1, "no annotations"),
-        ("redact a.txt --labels PERSON", 2, "Choose from LOC, MISC, ORG, PER"),
+        ("redact a.txt --labels PERSON", 2, "no label PERSON. Choose from ADDRESS, AGE"),
         ("score a.txt", 2, "PREDICTED"),
     ],
 )

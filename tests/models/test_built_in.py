@@ -180,7 +180,7 @@ def test_the_multilingual_model(language, text, names):
 
 
 def test_our_weights_keep_within_their_budget():
-    assert sum(file.stat().st_size for file in BUILT_IN.rglob("*")) < 30e6
+    assert sum(file.stat().st_size for file in BUILT_IN.rglob("*")) < 45e6
 
 
 def test_a_model_folder_wins_over_the_name_but_is_not_the_default(tiny, tmp_path, monkeypatch):

@@ -189,3 +189,8 @@ def test_a_long_text_is_searched_in_stretches_with_the_same_result(monkeypatch):
     monkeypatch.setattr("widener.names.phrases._STRETCH", 7)
     assert masked(text) == whole
     assert "Varnick" not in whole[0]
+
+
+def test_the_word_that_names_a_code_is_no_job():
+    found = marked("{staff|JOB|0.9} no. 48213; a {nurse|JOB|0.9} no longer")
+    assert [one.text for one in trimmed(found.entities, found.text)] == ["nurse"]

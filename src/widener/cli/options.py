@@ -13,7 +13,7 @@ from widener.errors import require
 from widener.files.options import Offsets, ReadOptions
 from widener.formats.corpus import Corpus
 from widener.formats.registry import InputFormat
-from widener.options import DEFAULT_MODEL, ReadingOptions, values
+from widener.options import DEFAULT_MODEL, MASKING_MODEL, ReadingOptions, values
 from widener.options import RuntimeOptions as RuntimeOptions
 from widener.output import OutputFormat, output_format, write
 from widener.segment import Lines, Segmenter
@@ -156,7 +156,10 @@ class ModelOptions(ReadingOptions):
     model: Annotated[
         str | None,
         Option(
-            "--model", "-m", help=f"A built-in name, hub name or folder. [default: {DEFAULT_MODEL}]"
+            "--model",
+            "-m",
+            help="A built-in name, hub name or folder. "
+            f"[default: {DEFAULT_MODEL}; for masking, {MASKING_MODEL}]",
         ),
     ] = None
 

@@ -18,6 +18,8 @@ _HINTING, _PUBLIC = exposed("indirect"), exposed("public")
 CODE = "ID"
 _FIGURES = regex.compile(r"[\d\p{Lu}]")
 _IDLE = FILLERS | SMALL_WORDS
+# The "staff" of "staff no. 48213" is no job.
+_NAMES_A_CODE = regex.compile(r"(?i) (?:no\.?|number|id)[:\s#]{1,3}[\p{L}\-]{0,4}\d")
 _RESTS = {
     CODE: regex.compile(r"(?:[/\-][\p{Lu}\d]{1,20}\b){1,9}"),  # the /1 of DAL/1
     "SECRET": regex.compile(r"(?:[\-+!#$%*@^~_]{1,9}\w{0,99}){1,20}"),
@@ -60,6 +62,8 @@ def _whole(entity: Entity, text: str) -> Entity:
 def _trimmed(entity: Entity, text: str) -> Entity | None:
     if entity.score is None:
         return entity
+    if grouping_of(entity.label) == "details" and _NAMES_A_CODE.match(text, entity.end):
+        return None
     if entity.score >= SURE:
         return None if entity.text.lower() in FILLERS else entity
     words = _WORD.finditer(text, entity.start, entity.end)
@@ -70,7 +74,7 @@ def _trimmed(entity: Entity, text: str) -> Entity | None:
 
 
 def in_cell(cell: Passage, answer: Iterable[Entity], shift: int) -> Iterator[Entity]:
-    """Only sure finds count in a short cell, or every status and category would be masked."""
+    """Only a sure name counts in a short cell, or every status and category would be masked."""
     reached = 0  # by those, with which their other likely labels go
     for entity in answer:
         start, end = max(entity.start - shift, 0), entity.end - shift
@@ -81,7 +85,8 @@ def in_cell(cell: Passage, answer: Iterable[Entity], shift: int) -> Iterator[Ent
         )
         if cell.role in ("heading", "name") and not named:
             continue
-        if entity.score is None or entity.score >= SURE:
+        is_name = grouping_of(entity.label) in ("people", "things")
+        if not is_name or entity.score is None or entity.score >= SURE:
             reached = max(reached, end)
         if 0 < end <= reached:
             yield replace(entity, start=start, end=end, text=text)
