@@ -141,6 +141,7 @@ def test_a_word_that_is_someones_first_name_is_no_other_documents_surname():
     ("text", "expected"),
     [
         ("[Ilsa Morel], or Mrs [Morel]. [Morel] drank.", "aab"),
+        ("Mrs [Ilsa Brenmark] wrote. [Brenmark] said so.", "aa"),
         ("[Mrs Joe] scolded [Joe]", "ab"),
         ("Miss [Jemima] wept. [Jemima] left.", "aa"),
         ("Dr [Grant] and Mrs [Grant]", "ab"),

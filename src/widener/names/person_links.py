@@ -139,7 +139,8 @@ class _People:
             return False
         if not name.titles:  # where she is Mrs Morel, Morel is her husband
             is_hers = not person.given and likely_gender(name.surname) == "f"
-            return bool(person.titles & _WIFE_OR_DAUGHTER) and not is_hers
+            forms = self._titled.get(name.surname, ())[:_MAX_NAMESAKES]
+            return not is_hers and any(x.titles & person.titles & _WIFE_OR_DAUGHTER for x in forms)
         if "miss" not in name.titles or not person.given:
             return False
         # A story's Miss Pinkerton is the elder sister of its Miss Jemima.
