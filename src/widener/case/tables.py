@@ -32,13 +32,14 @@ def label_columns(case: Case, policy: Policy) -> None:
     for id, heading in case.run(f"SELECT id, heading {_OF_THE_RUN}"):
         _, label, by = _taken(case, id, heading, policy)
         case.run("UPDATE columns SET label = ?, taken_by = ? WHERE id = ?", label, by, id)
-        for passage, text in case.run(_CELLS, id) if label and label != columns.KEEP else ():
-            assert label
+        if not label or label == columns.KEEP:
+            continue
+        for passage, text in case.run(_CELLS, id):
             said, start = text.strip(), len(text) - len(text.lstrip())
             if by == "user" or columns.fits(said, label, heading):
                 find = Mask(start, start + len(said), label, said, found_by="column")
-                is_news = by != "cells" or all(one[:3] != find[:3] for one in case.finds(passage))
-                case.add_finds(passage, [find] * is_news)
+                if by != "cells" or all(one[:3] != find[:3] for one in case.finds(passage)):
+                    case.add_finds(passage, [find])
 
 
 def taken(case: Case) -> Iterator[Taken]:

@@ -1,10 +1,11 @@
 """A stretch of text to mask, and what becomes of stretches that overlap."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from widener.document import SURE, Entity
-from widener.labels import PERSON, kind_of
+from widener.labels import TREE
 
 Status = Literal[
     "masked",
@@ -14,8 +15,7 @@ Status = Literal[
 ]
 
 
-def is_person(label: str) -> bool:
-    return kind_of(label) == PERSON
+is_person = lru_cache(TREE.is_person)
 
 
 class Mask(NamedTuple):
