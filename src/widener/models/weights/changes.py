@@ -125,8 +125,7 @@ class Changes:
     def applied(self, name: str, weight: Floats) -> Floats:
         if name in self._differences:
             steps, scales = self._differences[name]
-            # A matrix that was given another shape is stored as its difference from zero.
-            return (weight if weight.shape == steps.shape else 0) + steps * scales
+            return weight + steps * scales
         weight = self.whole.get(name, weight)
         layer, _, kind = name.rpartition(".")
         if not (parts := self._low_rank.get(layer)):
