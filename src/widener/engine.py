@@ -124,7 +124,7 @@ class Engine:
                 placed, inputs, n_pieces = [], [], 0
             ids, offsets = self.vocabulary.layout(window, parts, pieces)
             placed.append((window, offsets, repeats))
-            inputs.append(Input(ids))
+            inputs.append(Input(ids, wanted=tally.wanted(window, offsets)))
             n_pieces += len(ids)
         yield (
             _Request(job, placed, size * len(placed) / n_windows if placed else size, True),

@@ -32,6 +32,18 @@ def test_a_windows_logits_do_not_depend_on_its_company(tiny, task, precision):
         assert all(pool.map(agrees, range(6)))
 
 
+@pytest.mark.parametrize("precision", ["int8", "fp32"])
+@pytest.mark.parametrize("n_wanted", [1, 5])
+def test_leaving_pieces_out_does_not_change_the_others(tiny, precision, n_wanted):
+    model = Model.find(tiny("bert", "ForTokenClassification"), "tag")
+    encoder, wanted = model.encoder("tag", precision), np.arange(n_wanted) * 2 + 1
+    whole = [window(12, 5), window(14, 30)]
+    ((_, expected),) = encoder.stream([(None, whole)])
+    for n in (1, 2):
+        ((_, given),) = encoder.stream([(None, [w._replace(wanted=wanted) for w in whole[:n]])])
+        assert all(np.array_equal(given[i][wanted], expected[i][wanted]) for i in range(n))
+
+
 def test_a_real_model_gives_a_document_the_same_result_in_any_company(tagger):
     texts = [f"Ilsa Brenmark met {'the very ' * n}Odo Varnick in Leeds." for n in range(6)]
     alone = {text: tagger.tag(text) for text in texts}

@@ -30,7 +30,7 @@ def reference(model, task, inputs):
         model.checkpoint.folder, dtype=torch.float32
     )
     rows = []
-    for ids, types in inputs:
+    for ids, types, _ in inputs:
         more = {} if types is None else {"token_type_ids": torch.tensor(types)[None]}
         with torch.no_grad():
             output = loaded(torch.tensor(ids)[None], **more)

@@ -1,10 +1,10 @@
 """Several windows' readings of a word, combined into one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from widener.context.pieces import Floats, Part, Pieces
+from widener.context.pieces import Floats, Ints, Part, Pieces
 from widener.context.windows import Window
 from widener.options import Reading
 
@@ -31,6 +31,16 @@ class Tally:
         self._n_votes = [0] * len(parts)
         self.choices = np.empty((n_words, 1), np.int16)  # each vote's tag, then -1
 
+    def wanted(self, window: Window, offsets: Sequence[int]) -> Ints:
+        """The pieces of a window whose logits are counted."""
+        return np.concatenate([rows for _, rows in self._voting(window, offsets)])
+
+    def _voting(self, window: Window, offsets: Sequence[int]) -> Iterator[tuple[int, Ints]]:
+        for (i, _, _, votes), at in zip(window, offsets, strict=True):
+            if votes:
+                start, _, first, stop = self._parts[i]
+                yield i, self._word_starts[first:stop] + (at - start)
+
     def add(self, window: Window, offsets: Sequence[int], logits: Floats, repeats: int = 1) -> None:
         """Count a window's logits, [n_pieces, n_tags]: one vote, with the weight of `repeats`."""
         probabilities = softmax(logits)
@@ -41,11 +51,8 @@ class Tally:
             weights = repeats * (1 - (1 - _EDGE_WEIGHT) * from_centre)
         chosen = None if self._counts is None else weights * np.eye(logits.shape[1])[best]
         probabilities *= weights
-        for (i, _, _, votes), at in zip(window, offsets, strict=True):
-            if not votes:
-                continue
-            start, _, first, stop = self._parts[i]
-            rows = self._word_starts[first:stop] + (at - start)
+        for i, rows in self._voting(window, offsets):
+            _, _, first, stop = self._parts[i]
             self._sums[first:stop] += probabilities[rows]
             if self._counts is not None and chosen is not None:
                 self._counts[first:stop] += chosen[rows]

@@ -12,7 +12,7 @@ from widener.models.running.encoder import Input, Key, until_error
 _BATCH_PIECES = 384  # activations stay in the processor's cache
 _AHEAD_PIECES = 3072  # for each core: enough to fill batches of each length
 # A window is padded to a multiple of this, and no further: more would move its last digits.
-_LENGTH_STEP = 16
+_LENGTH_STEP = 8
 
 
 @dataclass(slots=True)

@@ -16,6 +16,7 @@ class Input(NamedTuple):
 
     ids: Ints
     types: Ints | None = None  # segment ids, for a pair of texts
+    wanted: Ints | None = None  # if given, the logits of other pieces may be left at zero
 
 
 def joined(windows: Sequence[Input]) -> tuple[Ints, Ints]:

@@ -26,8 +26,10 @@ _INPUTS = [
         for name in ("ids", "types", "positions", "unpad")
     ),
     helper.make_tensor_value_info("pad", TensorProto.INT64, ["windows", "longest"]),
-    helper.make_tensor_value_info("lengths", TensorProto.INT32, ["windows"]),
+    helper.make_tensor_value_info("mask", TensorProto.FLOAT, ["windows", 1, "longest", "longest"]),
+    helper.make_tensor_value_info("wanted", TensorProto.INT64, ["wanted"]),
 ]
+_LEAST_ACTIVATION = -0.1701  # of GELU
 
 
 def write_graph(
@@ -67,7 +69,7 @@ class _Graph:
         self._family = FAMILIES[self._config["model_type"]]
         self._nodes, self._op, self._int8, self._centres = nodes, nodes.op, int8, centres
         self.norms: dict[str, str] = {}  # each layer norm's output
-        self._lacks: dict[str, Floats] = {}  # what was taken from an output to centre it
+        self._lacks: dict[str, Floats] = {}  # what is left out of an output, mostly to centre it
 
     def encoder(self) -> str:
         family, weights = self._family, self._weights
@@ -79,27 +81,48 @@ class _Graph:
             x = self._op("Add", x, self._op("Gather", table, types))
         x = self._add_norm(x, self._op("Gather", positions, "positions"), "embeddings.LayerNorm")
 
-        flat = self._nodes.constant(np.array([-1, positions.shape[1]], np.int64))
-        # Query, key and value come from one product, as three rows for each piece.
-        thrice = self._op("Mul", "pad", np.array(3, np.int64))
-        rows = [self._op("Add", thrice, np.array(i, np.int64)) for i in range(3)]
-        activation = ACTIVATIONS[self._config.get(family.activation, "gelu")]
-        for i in range(self._config[family.n_layers]):
+        n_layers = self._config[family.n_layers]
+        for i in range(n_layers):
             layer = f"{family.layer}.{i}."
-            qkv = self._op(
-                "Reshape", self._dense(x, *(layer + name for name in family.attention)), flat
-            )
-            padded = [self._op("Gather", qkv, row) for row in rows]
-            y = self._op(
-                "MultiHeadAttention", *padded, "", "lengths", num_heads=self._config[family.n_heads]
-            )
-            y = self._op("Gather", self._op("Reshape", y, flat), "unpad")
-            y = self._dense(y, layer + family.attention_out, added_to=x)
+            y = self._attention(x, layer, positions.shape[1])
+            rows = "unpad"
+            if i == n_layers - 1:  # nothing attends to this layer, so rows may be left out
+                x, rows = self._rows(x, "wanted"), self._op("Gather", rows, "wanted")
+            y = self._dense(self._rows(y, rows), layer + family.attention_out, added_to=x)
             x = self._add_norm(x, y, layer + family.attention_norm)
-            y = self._op(activation, self._dense(x, layer + family.up))
-            y = self._dense(y, layer + family.down, added_to=x)
-            x = self._add_norm(x, y, layer + family.out_norm)
+            x = self._add_norm(x, self._feed_forward(x, layer), layer + family.out_norm)
         return x
+
+    def _attention(self, x: str, layer: str, width: int) -> str:
+        """[n_windows * longest, width]"""
+        weight, bias = self._linear(x, *(layer + name for name in self._family.attention))
+        flat, n_heads = np.array([-1, width], np.int64), self._config[self._family.n_heads]
+        # Query, key and value come from one product, as three rows for each piece.
+        qkv = self._op("Reshape", self._product(x, weight), flat)
+        thrice = self._op("Mul", "pad", np.array(3, np.int64))
+        query, key, value = (
+            self._op("Gather", qkv, self._op("Add", thrice, np.array(i, np.int64)))
+            for i in range(3)
+        )
+        # The keys' bias cancels in the softmax, and the values' comes through it whole.
+        query = self._op("Add", query, bias[:width])
+        y = self._op(
+            "Attention", query, key, value, "mask", q_num_heads=n_heads, kv_num_heads=n_heads
+        )
+        y = self._op("Reshape", y, flat)
+        self._lacks[y] = bias[-width:]
+        return y
+
+    def _feed_forward(self, x: str, layer: str) -> str:
+        activation = ACTIVATIONS[self._config.get(self._family.activation, "gelu")]
+        up = layer + self._family.up
+        if self._int8 and activation != "Relu":
+            # It adds the bias too, and is nearer to the exact GELU than int8 can tell.
+            weight, bias = self._linear(x, up)
+            y = self._op("FastGelu", self._product(x, weight), bias)
+        else:
+            y = self._op(activation, self._dense(x, up))
+        return self._dense(y, layer + self._family.down, added_to=x, least=_LEAST_ACTIVATION)
 
     def head(self, x: str, task: Task) -> str:
         dense, activation, classifier = self._family.classifier
@@ -117,22 +140,33 @@ class _Graph:
             )
         if task == "classify":
             first = self._op("Gather", "pad", np.array(0, np.int64), axis=1)
-            pooled = self._op("Gather", x, first)
-            if x in self._lacks:
-                self._lacks[pooled] = self._lacks[x]
-            x = self._op(activation, self._dense(pooled, dense, exact=True))
-        return self._dense(x, name, exact=True)
+            x = self._op(activation, self._exact(self._rows(x, first), dense))
+        return self._exact(x, name)
 
-    def _dense(self, x: str, *names: str, exact: bool = False, added_to: str = "") -> str:
-        weight = np.concatenate([self._weights[f"{name}.weight"] for name in names])  # [out, in]
+    def _rows(self, x: str, indices: str) -> str:
+        rows = self._op("Gather", x, indices)
+        self._lacks[rows] = self._lacks[x]
+        return rows
+
+    def _linear(self, x: str, *names: str) -> tuple[Floats, Floats]:
+        """The weight, [out, in], and a bias that makes up for what `x` lacks, at no cost to run."""
+        weight = np.concatenate([self._weights[f"{name}.weight"] for name in names])
         bias = np.concatenate([self._weights[f"{name}.bias"] for name in names])
-        # The bias makes up for centring, which so costs nothing to run.
         if x in self._lacks:
             bias += (weight * self._lacks[x]).sum(axis=1)
-        bias += self._lacks.get(added_to, 0)
-        if exact or not self._int8:
-            return self._op("Gemm", x, weight, bias, transB=1)
-        return self._op("Add", self._nodes.int8_product(x, weight), bias)
+        return weight, bias
+
+    def _product(self, x: str, weight: Floats, least: float | None = None) -> str:
+        if self._int8:
+            return self._nodes.int8_product(x, weight, least)
+        return self._op("Gemm", x, weight, transB=1)
+
+    def _dense(self, x: str, name: str, added_to: str = "", least: float | None = None) -> str:
+        weight, bias = self._linear(x, name)
+        return self._op("Add", self._product(x, weight, least), bias + self._lacks.get(added_to, 0))
+
+    def _exact(self, x: str, name: str) -> str:
+        return self._op("Gemm", x, *self._linear(x, name), transB=1)
 
     def _add_norm(self, x: str, y: str, name: str) -> str:
         scale, shift = self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]

@@ -17,7 +17,7 @@ from widener.models.running.encoder import Input, Task
 from widener.models.weights.checkpoint import ADAPTER_CONFIG, Checkpoint, read_json
 from widener.options import Precision
 
-_GRAPH_VERSION = 2  # raise it with any change to what graph.py writes
+_GRAPH_VERSION = 3  # raise it with any change to what graph.py writes
 _SAMPLES, _SAMPLE_BYTES = 128, 65536  # what is read of a larger file to know it again
 OWN_GRAPHS = "graphs"  # in an exported model's folder
 
@@ -39,7 +39,7 @@ def cached_graph(
     # No inode, and whole seconds: a container image keeps no more of a file than that.
     times = [int(file.stat().st_mtime) for file in checkpoint.weights]
     home = cache / f"{_digest(str(checkpoint.folder.resolve()))}-{task}-{precision}"
-    graph = home / _digest([_identity(checkpoint), times]) / "model.onnx"
+    graph = home / _digest([identity(checkpoint), times]) / "model.onnx"
     try:
         cache.mkdir(parents=True, exist_ok=True)
         if graph.exists() and not os.access(cache, os.W_OK):  # as in a read-only image
@@ -66,11 +66,12 @@ def cached_graph(
 
 
 def own_graph(checkpoint: Checkpoint, task: Task, precision: Precision) -> Path:
-    name = f"{task}-{precision}-{_digest(_identity(checkpoint))}"
+    name = f"{task}-{precision}-{_digest(identity(checkpoint))}"
     return checkpoint.folder / OWN_GRAPHS / name / "model.onnx"
 
 
-def _identity(checkpoint: Checkpoint) -> list[object]:
+def identity(checkpoint: Checkpoint) -> list[object]:
+    """What tells a model from any other, wherever it lies."""
     files = [*checkpoint.weights, *checkpoint.changes]
     if checkpoint.base:  # whose checksums are checked as the graph is built
         files += filter(Path.is_file, [checkpoint.base.folder / "tokenizer.json"])

@@ -11,7 +11,7 @@ from widener.context.pieces import Floats
 
 WEIGHTS_FILE = "weights.bin"
 _FUSED = "com.microsoft"
-_FUSED_OPERATORS = ("Gelu", "FastGelu", "MultiHeadAttention", "MatMulIntegerToFloat")
+_FUSED_OPERATORS = ("Gelu", "FastGelu", "MatMulIntegerToFloat")
 _ALIGNMENT = 65536  # lets the runtime map a tensor instead of copying it
 # Seven bits: without VNNI, x86 adds pairs of 8-bit products in 16 bits, which would saturate.
 _LARGEST_WEIGHT = 63
@@ -31,17 +31,24 @@ class Nodes:
         self._nodes.append(helper.make_node(kind, names, [output], domain=domain, **attributes))
         return output
 
-    def int8_product(self, x: str, weight: Floats) -> str:
-        """`x @ weight.T`. Each row has its own scale, so it cannot depend on the others."""
+    def int8_product(self, x: str, weight: Floats, least: float | None = None) -> str:
+        """`x @ weight.T`. Each row has its own scale, so it cannot depend on the others.
+
+        `least` is a bound below x, where one is known, which saves a search.
+        """
         scales = np.maximum(np.abs(weight).max(axis=1), 1e-12) / _LARGEST_WEIGHT
         quantised = np.round(weight.T / scales).astype(np.int8)
-        low, high = self.op("ReduceMin", x, axes=[1]), self.op("ReduceMax", x, axes=[1])
-        size = self.op("Max", self.op("Neg", low), high, np.array(1e-20, np.float32))
-        step, zero = np.array(1 / 127, np.float32), np.array(128, np.uint8)
-        rows = self.op("QuantizeLinear", self.op("Div", x, size), step, zero)
-        return self.op(
-            "Mul", self.op("MatMulIntegerToFloat", rows, quantised, step, scales, zero), size
-        )
+        along, zero = np.array([1], np.int64), np.array(128, np.uint8)
+        sizes = [self.op("ReduceMax", x, along, keepdims=0)]
+        if least is None:
+            sizes.append(self.op("Neg", self.op("ReduceMin", x, along, keepdims=0)))
+        size = self.op("Max", *sizes, np.array(1e-20 - (least or 0), np.float32))
+        steps = self.op("Div", size, np.array(127, np.float32))
+        zeros = self.op("Expand", zero, self.op("Shape", steps))
+        rows = self.op("QuantizeLinear", x, steps, zeros, axis=0)
+        one = np.array(1, np.float32)
+        product = self.op("MatMulIntegerToFloat", rows, quantised, one, scales, zero)
+        return self.op("Mul", product, self.op("Unsqueeze", steps, along))
 
     def constant(self, array: NDArray[Any]) -> str:
         name = f"constant_{len(self._tensors)}"
@@ -67,7 +74,7 @@ class Nodes:
         rows = helper.make_tensor_value_info(output, TensorProto.FLOAT, ["rows", "outputs"])
         model: bytes = helper.make_model(
             helper.make_graph(self._nodes, "widener", inputs, [rows], self._tensors),
-            ir_version=9,
-            opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)],
+            ir_version=11,
+            opset_imports=[helper.make_opsetid("", 23), helper.make_opsetid(_FUSED, 1)],
         ).SerializeToString()
         return model

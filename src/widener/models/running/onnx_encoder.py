@@ -18,6 +18,8 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read once, as the runtime
 
 import onnxruntime
 
+_MASKED = np.float32(-1e30)
+
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -37,19 +39,25 @@ def open_session(graph: Path | bytes, *, arena: bool = True) -> Any:
 
 
 def feed(windows: Sequence[Input], longest: int) -> dict[str, Any]:
-    lengths = np.array([len(window.ids) for window in windows], np.int32)
+    lengths = np.array([len(window.ids) for window in windows])
     real = np.arange(longest) < lengths[:, None]  # [n_windows, longest]
     unpad = np.flatnonzero(real)
     pad = np.zeros(real.shape, np.int64)
     pad[real] = np.arange(len(unpad))
     ids, types = joined(windows)
+    mask = np.where(real, np.float32(0), _MASKED)[:, None, None].repeat(longest, axis=2)
+    wanted = [
+        start + (np.arange(len(window.ids)) if window.wanted is None else window.wanted)
+        for window, start in zip(windows, pad[:, 0], strict=True)
+    ]
     return {
         "ids": ids,
         "types": types,
         "positions": unpad % longest,
         "unpad": unpad,
         "pad": pad,
-        "lengths": lengths,
+        "mask": mask,
+        "wanted": np.concatenate(wanted),
     }
 
 
@@ -75,7 +83,9 @@ class OnnxEncoder:
 
 def _run(session: Any, windows: Sequence[Input], longest: int) -> list[Floats]:
     inputs = feed(windows, longest)
-    (logits,) = session.run(None, inputs)
-    if len(logits) == len(windows):  # a classifier
-        return list(logits[:, None])
-    return [logits[a:b] for a, b in pairwise([0, *inputs["lengths"].cumsum().tolist()])]
+    (rows,) = session.run(None, inputs)
+    if len(rows) < len(inputs["wanted"]):  # a classifier
+        return list(rows[:, None])
+    logits = np.zeros((len(inputs["ids"]), rows.shape[1]), rows.dtype)
+    logits[inputs["wanted"]] = rows
+    return [logits[a:b] for a, b in pairwise([*inputs["pad"][:, 0].tolist(), None])]

@@ -22,7 +22,7 @@ class RememberingEncoder:
                 self.n_pieces += sum(len(window.ids) for window in inputs)
                 names = [window.ids.tobytes() for window in inputs]
                 new = {
-                    n: window
+                    n: window._replace(wanted=None)  # another reading may want others
                     for n, window in zip(names, inputs, strict=True)
                     if n not in self._logits
                 }
