@@ -183,12 +183,36 @@ def test_a_write_error_names_the_folder(base, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("taught", [True, False])
-def test_a_teacher_reads_only_the_corpora_that_are_taught(base, solver, tmp_path, taught):
+def test_a_teacher_reads_only_the_corpora_that_are_taught(
+    base, solver, tmp_path, monkeypatch, taught
+):
+    monkeypatch.setenv("WIDENER_CACHE", str(tmp_path / "cache"))
     said, monitor = [], Monitor()
     monitor.say = said.append
     corpus = TrainingCorpus(riddles(20), rename={"ORG": "O"}, taught=taught)
     train([corpus], base=base, output=tmp_path, teacher=solver, options=QUICK, monitor=monitor)
     assert any("is reading" in line for line in said) == taught
+
+
+def test_a_teachers_reading_is_kept_for_the_same_teacher_and_text(
+    base, solver, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("WIDENER_CACHE", str(tmp_path / "cache"))
+
+    def reads(name, teacher, n_texts):
+        said, monitor = [], Monitor()
+        monitor.say = said.append
+        texts = [one.text for one in riddles(n_texts)]
+        own = {"teacher": teacher, "unlabelled": texts, "options": replace(QUICK, epochs=1)}
+        train([], base=base, output=tmp_path / name, monitor=monitor, **own)
+        return any("is reading" in line for line in said)
+
+    assert reads("first", solver, 5)
+    assert not reads("again", solver, 5)
+    first, again = (tmp_path / name / "model.safetensors" for name in ("first", "again"))
+    assert first.read_bytes() == again.read_bytes()
+    assert reads("other text", solver, 6)
+    assert reads("other teacher", tmp_path / "first", 5)
 
 
 def test_a_packed_model_is_its_base_and_the_differences(tiny, tmp_path, monkeypatch):

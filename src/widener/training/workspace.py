@@ -2,18 +2,16 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import numpy as np
 from safetensors import SafetensorError
 
-from widener.context.pieces import Floats
 from widener.errors import WidenerError, first_line
-from widener.files.atomic import replacing, sole_writer
+from widener.files.atomic import sole_writer
 from widener.files.versions import check_format
 from widener.training.options import TrainOptions
 
@@ -42,14 +40,11 @@ class Workspace:
         self._checkpoint = self._work / "checkpoint.pt"
         self.staging = self._work / "model"
         self.graphs = self._work / "graphs"
-        self._kept, self._keeps = self._work / "kept", options.resume
         self._resume = options.resume and self._checkpoint.exists()
         if self.folder.exists() and not self.folder.is_dir():
             raise WidenerError(f"{folder} is a file. Give a folder for the model.")
         ours = any((self._work / name).exists() for name in ("checkpoint.pt", "lock", _MARK))
-        in_the_way = (
-            [self.staging, self.graphs, self._kept] if self._work.is_dir() else [self._work]
-        )
+        in_the_way = [self.staging, self.graphs] if self._work.is_dir() else [self._work]
         if not ours and any(path.exists() for path in in_the_way):
             raise WidenerError(
                 f"{self._work} is not widener's, and training needs that name. "
@@ -81,7 +76,7 @@ class Workspace:
             if not self._resume:
                 self._checkpoint.unlink(missing_ok=True)
             yield
-        for folder in (self.staging, self.graphs, self._kept, *self._work.glob(f"{_SCRATCH}*")):
+        for folder in (self.staging, self.graphs, *self._work.glob(f"{_SCRATCH}*")):
             shutil.rmtree(folder, ignore_errors=True)
         for name in _OWN_FILES:
             (self._work / name).unlink(missing_ok=True)
@@ -92,18 +87,6 @@ class Workspace:
         """Room for large temporary files, on the disk that the user chose."""
         self._make()
         return TemporaryDirectory(prefix=_SCRATCH, dir=self._work, ignore_cleanup_errors=True)
-
-    def kept(self, name: str, make: Callable[[], Floats]) -> Floats:
-        """An array that is slow to make, and so is made once for a run, resumed or not."""
-        path = self._kept / f"{name}.npy"
-        if self._keeps and path.exists():
-            return np.asarray(np.load(path))
-        array = make()
-        self._make()
-        self._kept.mkdir(exist_ok=True)
-        with replacing(path) as partial, partial.open("wb") as file:
-            np.save(file, array)
-        return array
 
     def began_as(self) -> dict[str, Any] | None:
         """The settings of the run to resume, if there is one."""

@@ -112,7 +112,7 @@ def train(
             "them. --no-keep-labels turns that off."
         )
         guide, wanted = guide or Model.find(base, "tag"), targets.labels
-    teach = Teacher(guide, targets, options, workspace, monitor) if guide else None
+    teach = Teacher(guide, targets, options, monitor) if guide else None
     shares = []
     for corpus in [*corpora, *texts]:
         unknown = {label for label in wanted if not corpus.covers(label)}

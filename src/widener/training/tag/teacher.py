@@ -2,8 +2,9 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import replace
+from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,53 +13,60 @@ from widener.context.mentions import mention_vote
 from widener.context.pieces import Floats
 from widener.document import Document
 from widener.engine import Engine
-from widener.errors import plural
+from widener.errors import WidenerError, plural
+from widener.files.atomic import replacing
 from widener.models.model import Model
+from widener.models.running.graph_cache import cache_folder, identity
 from widener.tagger import TagOptions
 from widener.tags import split_tag
 from widener.training.options import Monitor, TrainOptions
 from widener.training.tag.targets import Targets
-from widener.training.workspace import Workspace
 
-_VOTES = 2  # at least: the second pass gives context to the edges of the first one's windows
+_VERSION = 1  # raise it with any change to what a kept reading holds
 
 
 class Teacher:
     def __init__(
-        self,
-        model: Model,
-        targets: Targets,
-        options: TrainOptions,
-        workspace: Workspace,
-        monitor: Monitor,
+        self, model: Model, targets: Targets, options: TrainOptions, monitor: Monitor
     ) -> None:
-        self._model, self._targets, self._options = model, targets, options
-        self._workspace, self._monitor = workspace, monitor
+        self._model, self._targets, self._options, self._monitor = model, targets, options, monitor
+        self._reading = TagOptions().reading_of(model)
 
     @cached_property
     def _engine(self) -> Engine:
         from widener.training.hardware import best_device
 
-        reading = TagOptions().reading_of(self._model)
         device = self._options.device or best_device()
         encoder = self._model.encoder("tag", None, device, self._options.threads)
-        return Engine.of(self._model, encoder, replace(reading, votes=max(reading.votes, _VOTES)))
+        return Engine.of(self._model, encoder, self._reading)
 
     @cached_property
     def _writes_iob1(self) -> bool:
         return self._model.settings.reading is None and self._engine.writes_iob1()
 
     def __call__(self, documents: Sequence[Document]) -> list[Floats]:
-        """Each document's [n_words, n_tags], in the student's tags. A resumed run has them kept."""
+        """Each document's [n_words, n_tags], in the student's tags."""
         sizes = [sum(len(s.words) for s in document.sentences or ()) for document in documents]
-        content = repr(
-            [self._model.checkpoint.name, self._targets.tags, sizes, [d.text for d in documents]]
-        )
-        rows = self._workspace.kept(
-            hashlib.sha256(content.encode()).hexdigest()[:16],
-            lambda: self._read(documents, sum(sizes)),
-        )
+        path = self._place_for(documents)
+        if path.exists():
+            rows = np.load(path)
+        else:
+            rows = self._read(documents, sum(sizes))
+            with suppress(OSError, WidenerError):  # without a cache, the next run reads again
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with replacing(path) as partial, partial.open("wb") as file:
+                    np.save(file, rows)
         return np.split(rows.astype(np.float32), np.cumsum(sizes)[:-1])
+
+    def _place_for(self, documents: Sequence[Document]) -> Path:
+        """Named after all that the reading depends on, so that any later run can find it."""
+        checkpoint, precision = self._model.checkpoint, self._model.settings.precision
+        made_by = [_VERSION, identity(checkpoint), precision, self._reading, self._targets.tags]
+        digest = hashlib.sha256(repr(made_by).encode())
+        for document in documents:
+            words = [sentence.words for sentence in document.sentences or ()]
+            digest.update(ascii([document.text, words]).encode())
+        return cache_folder() / "readings" / f"{digest.hexdigest()[:32]}.npy"
 
     def _read(self, documents: Sequence[Document], n_words: int) -> Floats:
         self._monitor.say(f"{self._model.checkpoint.name} is reading {plural(n_words, 'word')}.")
