@@ -76,16 +76,18 @@ def load_pretrained(checkpoint: Checkpoint, head: str, **options: Any) -> tuple[
     missing = {*report["missing_keys"]}
     if checkpoint.base:
         missing |= {key for key, *_ in report["mismatched_keys"]}
-        missing -= _change(model, Changes(checkpoint))
+        own_head = checkpoint.task is not None and HEADS[checkpoint.task][0] == head
+        missing -= _change(model, Changes(checkpoint), own_head)
     return model, sorted(missing)
 
 
-def _change(model: Any, changes: Changes) -> set[str]:
+def _change(model: Any, changes: Changes, own_head: bool) -> set[str]:
     """Merge an adapter in. Returns the keys of the weights that it gave whole."""
     state = {plain_name(key): (key, tensor) for key, tensor in model.state_dict().items()}
     # A head may be another task's, or of another size.
     fitting = {n for n, w in changes.whole.items() if n in state and state[n][1].shape == w.shape}
-    changes.check_fit(state.keys() | changes.whole.keys())
+    unused = changes.whole.keys() - fitting
+    changes.check_fit(state.keys() - unused if own_head else state.keys() | unused)
     for name in fitting | (changes.names - changes.whole.keys()):
         tensor = state[name][1]
         tensor.copy_(torch.from_numpy(changes.applied(name, tensor.numpy())))

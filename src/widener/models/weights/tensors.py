@@ -35,7 +35,7 @@ class Weights:
             with safe_open(file, "np") as stored:
                 self._stored |= {plain_name(key): (file, key) for key in stored.keys()}  # noqa: SIM118
         self.names = self._stored.keys() | self._changes.whole.keys()
-        self._changes.check_fit(self.names)
+        self._changes.check_fit(self._stored)
 
     def __getitem__(self, name: str) -> Floats:
         if name not in self.names:
