@@ -1,3 +1,5 @@
+import json
+import warnings
 from dataclasses import replace
 
 import pytest
@@ -145,3 +147,52 @@ def test_a_label_counts_as_its_parent_where_gold_has_only_that():
     assert score(corpus("B-ORG O B-MISC"), predicted).f1 == 1
     assert score(corpus("B-ORG O O"), predicted, ignore=["MISC"]).f1 == 1
     assert score(corpus("B-ORG B-AUTHORITY B-LAW"), predicted).correct == 1
+
+
+def record(*spans):
+    entities = [{"start": start, "end": end, "label": label} for start, end, label in spans]
+    return json.dumps({"text": "Bank of Tampere Oy paid Odo.", "entities": entities})
+
+
+OUTER = [(0, 15, "ORG"), (24, 27, "PER")]
+LAYERED = record(*OUTER, (8, 15, "LOC"), (0, 4, "MISC"), (8, 18, "ORG"), (24, 27, "PET"), OUTER[0])
+NOTE = (
+    "Gold spans left out of these figures: 4 of 6 (2 inside an entity, 1 across an entity's edge, "
+    "1 with a second label for an entity)."
+)
+
+
+def test_gold_spans_that_are_not_scored_are_counted(file):
+    gold = list(read(file("gold.jsonl", LAYERED)))
+    with pytest.warns(WidenerWarning, match="4 of 6"):
+        scores = score(gold, gold)
+    assert (scores.f1, scores.left_out) == (1, {"nested": 2, "overlapping": 1, "second_label": 1})
+    scores = score(gold, gold, label_map={"PET": "PER"}, ignore=["PER", "MISC"])
+    assert (scores.gold, scores.left_out) == (1, {"nested": 1, "overlapping": 1, "ignored": 3})
+    twice = [replace(gold[0], entities=gold[0].entities[:1] * 2, nested=())]
+    assert score(twice, twice).left_out == {"repeated": 1}
+
+
+def test_what_was_asked_to_be_left_out_is_counted_without_a_warning():
+    gold = corpus("B-PER O I-PER O B-PER O B-LOC O B-PER O I-LOC")
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        scores = score(gold, gold, strict=True, ignore=["LOC"])
+    assert (scores.gold, scores.left_out) == (3, {"illegal": 1, "ignored": 2})
+
+
+def test_every_form_of_the_report_says_what_was_left_out(cli, file, tmp_path):
+    sides = "score", file("gold.jsonl", LAYERED), file("found.jsonl", record(*OUTER))
+    assert cli(*sides, "-o", tmp_path / "page.html").out.splitlines()[-1] == NOTE
+    assert "4 of 6" in (tmp_path / "page.html").read_text("utf-8")
+    assert NOTE in cli(*sides, "--conlleval").err
+    printed = json.loads(cli(*sides, "--json").out)
+    assert printed["left_out"] == {"nested": 2, "overlapping": 1, "second_label": 1}
+    assert printed["gold_notes"] == {"repeated spans left out": 1}
+
+
+def test_evaluate_counts_the_entities_of_a_second_column(cli, file, tiny):
+    rows = "Bank B-ORG O|of I-ORG O|New I-ORG B-LOC|York I-ORG I-LOC||Tern B-ORG B-LOC|paid O O"
+    result = cli("evaluate", file("gold.conll", rows.replace("|", "\n")), "-m", tiny(), "--json")
+    assert json.loads(result.out)["gold_notes"] == {"entities in column 3 left out": 2}
+    assert "entities in column 3 left out: 2" in result.err

@@ -1,6 +1,7 @@
 """`evaluate` and `score`."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,11 +14,14 @@ from widener.cli.tasks import LabelOptions, task_measures
 from widener.document import Document
 from widener.errors import InputError, UsageError, quote
 from widener.files.atomic import check_output, text_output
+from widener.files.findings import Findings
 from widener.files.json_values import to_json
+from widener.formats.corpus import Corpus
 from widener.formats.corpus import last_two as read_last_two
 from widener.options import DEFAULT_MODEL
 from widener.reports.score_page import score_rows, unmarked_hint, write_score_page
 from widener.scoring.conlleval import conlleval_report
+from widener.scoring.left_out import left_out_note
 from widener.scoring.pairing import Pair
 from widener.scoring.scores import Rules, count, require_annotated
 from widener.tags import Scheme
@@ -68,22 +72,25 @@ class ScoreOptions:
         predicted: list[Document],
         other: list[Document] | None,
         about: str,
+        gold_notes: Mapping[str, int],
     ) -> None:
         pairs = self.rules.pairs(gold, predicted)
-        scores = count(pairs)
-        record = scores.as_dict()
+        scores = self.rules.scores(gold, pairs)
+        record = scores.as_dict() | {"left_out": scores.left_out, "gold_notes": dict(gold_notes)}
+        left_out = list(left_out_note(scores.left_out, scores.gold))
         notes = list(
             self._statistics(
                 record, pairs, None if other is None else self.rules.pairs(gold, other)
             )
         )
         hints = list(unmarked_hint(scores))
+        as_read = [f"In the gold, {what}: {n:,}." for what, n in gold_notes.items()]
         if self.output:
             with text_output(self.output) as file:
                 if self.output.suffix.lower() == ".json":
                     file.write(to_json(record) + "\n")
                 else:
-                    write_score_page(pairs, [about, *hints, *notes], file)
+                    write_score_page(pairs, [about, *left_out, *as_read, *hints, *notes], file)
         if self.json:
             show(to_json(record))
         elif self.conlleval:
@@ -98,7 +105,9 @@ class ScoreOptions:
                 )
             )
         else:
-            show("\n".join([table(score_rows(scores)), *notes]))
+            show("\n".join([table(score_rows(scores)), *left_out, *notes]))
+        for note in left_out if self.json or self.conlleval else ():  # programs parse those
+            say(note)
         for hint in hints:
             say(f"{about} {hint}")
 
@@ -152,12 +161,12 @@ def evaluate(
         ]
         show(to_json(found) if options.json else table(rows))
         return
-    documents = _not_empty(list(corpus.whole()), gold[0])
-    require_annotated(documents, "gold")
+    documents, gold_notes = _with_notes(corpus)
+    require_annotated(_not_empty(documents, gold[0]), "gold")
     tagger = model.tagger(source.segmenter)
     tagged = list(with_bar(tagger.tag_many, documents, corpus))
     about = f"The model {model.model or DEFAULT_MODEL} is scored on {', '.join(gold)}."
-    options.report(documents, tagged, other, about)
+    options.report(documents, tagged, other, about, gold_notes)
 
 
 def score(
@@ -171,17 +180,27 @@ def score(
     source: InputOptions,
 ) -> None:
     """Score a prediction against gold, as conlleval does."""
+    gold_notes: Mapping[str, int] = {}
     if last_two and not gold:
         other = options.read_other(source, source.corpus([last_two]).files)
         wanted, found = read_last_two(last_two, source.read_options)
     elif gold and predicted and not last_two:
         ours, theirs = source.corpus([gold]), source.corpus([predicted])
         other = options.read_other(source, ours.files + theirs.files)
-        wanted, found = list(ours.whole()), list(theirs.whole())
+        (wanted, gold_notes), found = _with_notes(ours), list(theirs.whole())
     else:
         raise UsageError("Give GOLD and PREDICTED, or --last-two FILE.")
     about = f"{predicted or 'The last column'} is scored against {gold or last_two}."
-    options.report(_not_empty(wanted, gold or last_two), found, other, about)
+    options.report(_not_empty(wanted, gold or last_two), found, other, about, gold_notes)
+
+
+def _with_notes(corpus: Corpus) -> tuple[list[Document], Mapping[str, int]]:
+    """The documents, and the counts of what reading them repaired or left out."""
+    documents, notes = list[Document](), Counter[str]()
+    for source in corpus.sources():
+        documents += corpus.documents(source, findings := Findings())
+        notes.update(findings.facts.get("notes", {}))
+    return documents, notes
 
 
 def _not_empty(gold: list[Document], name: str | None) -> list[Document]:

@@ -9,6 +9,7 @@ from typing import Any
 from widener.document import Document, Entity, entity_over
 from widener.errors import InputError, check_choice, warn
 from widener.labels import TREE
+from widener.scoring.left_out import ASKED_FOR, left_out_note, why_nested
 from widener.scoring.pairing import Pair, pair_up
 from widener.tags import SCHEMES, Scheme, SchemeEvidence, illegal_spans
 
@@ -22,12 +23,15 @@ class Scores:
         predicted: How many were predicted.
         correct: How many of those have the right span and label.
         labels: The same for each label.
+        left_out: How many gold spans no figure counts, under each reason that applies: `nested`,
+            `overlapping`, `second_label`, `repeated`, `illegal` or `ignored`.
     """
 
     gold: int
     predicted: int
     correct: int
     labels: Mapping[str, "Scores"] = field(default_factory=dict)
+    left_out: Mapping[str, int] = field(default_factory=dict)
 
     @property
     def precision(self) -> float:
@@ -51,9 +55,9 @@ class Scores:
             names = ("precision", "recall", "f1", "gold", "predicted", "correct")
             return {name: getattr(scores, name) for name in names}
 
-        return figures(self) | {
-            "labels": {label: figures(one) for label, one in self.labels.items()}
-        }
+        labels = {label: figures(one) for label, one in self.labels.items()}
+        left_out = {"left_out": dict(self.left_out)} if self.left_out else {}
+        return figures(self) | {"labels": labels} | left_out
 
 
 def score(
@@ -75,7 +79,11 @@ def score(
         label_map: Renames labels on both sides.
         ignore: Labels to leave out, after renaming.
     """
-    return count(Rules(strict, scheme, label_map or {}, ignore).pairs(list(gold), list(predicted)))
+    rules, documents = Rules(strict, scheme, label_map or {}, ignore), list(gold)
+    scores = rules.scores(documents, rules.pairs(documents, list(predicted)))
+    if scores.left_out.keys() - ASKED_FOR:
+        warn(next(left_out_note(scores.left_out, scores.gold)))
+    return scores
 
 
 def key(entity: Entity) -> tuple[int, int, str]:
@@ -167,15 +175,32 @@ class Rules:
             )
         return [_known(pair) if pair.gold.partial else pair for pair in pair_up(gold, predicted)]
 
+    def scores(self, gold: Sequence[Document], pairs: Sequence[Pair]) -> Scores:
+        """The counts of the pairs, and of every span of the gold as given that they lack."""
+        left_out = Counter[str]()
+        for given, pair in zip(gold, pairs, strict=True):
+            kept = pair.gold.entities or ()
+            n_wanted = sum(not self._ignores(entity) for entity in given.entities or ())
+            left_out.update(
+                why_nested(given, span) for span in given.nested if not self._ignores(span)
+            )
+            left_out["repeated"] += len(kept) - len(set(map(key, kept)))
+            left_out["illegal"] += n_wanted - len(kept)
+            left_out["ignored"] += sum(map(self._ignores, given.spans))
+        return replace(count(pairs), left_out=dict(+left_out))
+
+    def _ignores(self, entity: Entity) -> bool:
+        return entity.label in self.ignore or self.label_map.get(entity.label) in self.ignore
+
     def _relabelled(self, document: Document) -> Document:
         if not self.label_map and not self.ignore:
             return document
         renamed = (
             replace(entity, label=self.label_map.get(entity.label, entity.label))
             for entity in document.entities or ()
-            if entity.label not in self.ignore
+            if not self._ignores(entity)
         )
-        return replace(document, entities=tuple(e for e in renamed if e.label not in self.ignore))
+        return replace(document, entities=tuple(renamed))
 
     def _as_parents(self, document: Document, gold: Collection[str]) -> Document:
         """Where gold has no AUTHORITY, one counts as an ORG."""

@@ -29,6 +29,7 @@ Row = tuple[int, list[str] | NewDocument | Note]  # a line's number and cells; n
 def gather(source: Source, rows: Iterable[Row], roles: Roles) -> Iterator[Item]:
     gatherer = _Gatherer(source, roles)
     word, last = roles.word, max(roles.word, roles.tag or 0)
+    above: dict[int, str] = {}  # the last word's tag in each column that is not read
     for number, cells in rows:
         if isinstance(cells, Note):
             yield cells
@@ -36,10 +37,16 @@ def gather(source: Source, rows: Iterable[Row], roles: Roles) -> Iterator[Item]:
             yield from gatherer.end_document(cells.id)
         elif not cells:
             gatherer.end_sentence()
+            above.clear()
         elif cells[0] in DOCSTART or (len(cells) > word and cells[word] in DOCSTART):
             yield from gatherer.end_document()
         elif len(cells) > last and cells[word]:
             gatherer.add(number, cells)
+            for i in roles.other_tags:
+                tag = cells[i] if len(cells) > i and cells[i] else "O"
+                if split_tag(tag)[1] and not continues(above.get(i, "O"), tag):
+                    yield Note(f"entities in column {i + 1} left out", source.place(number))
+                above[i] = tag
         elif len(cells) == 1 and MARKER.fullmatch(cells[0]):
             yield from gatherer.marker(cells[0])
         elif len(cells) > word and not cells[word]:
