@@ -7,10 +7,11 @@ from statistics import fmean
 from typing import Any, TextIO
 
 from widener.document import Document
-from widener.errors import quote
+from widener.errors import InputError, quote
 from widener.files.findings import Note
 from widener.files.json_values import from_json, to_json
 from widener.formats.records.label_studio_regions import Region, is_span, read_regions
+from widener.formats.records.label_studio_values import fields_in, shown_parts
 from widener.formats.records.record import NOT_UNDERSTOOD, Record
 
 _CANCELLED = "cancelled tasks left out"
@@ -97,6 +98,8 @@ def _is_paragraphs(value: Any) -> bool:
 
 def _document(record: Record, regions: list[Region] | None) -> Document:
     fields, asked = record.fields, record.source.options.text_field
+    if asked and asked not in fields and fields_in(asked):
+        return read_regions(record, _shown(record, asked), regions, None, is_html=False)
     paragraphs = None
     name = next((name for name, value in fields.items() if _is_paragraphs(value)), None)
     if name and (asked or name) == name and not isinstance(fields.get("text"), str):
@@ -114,6 +117,18 @@ def _document(record: Record, regions: list[Region] | None) -> Document:
             'or CSV, with valueType="text".'
         )
     return read_regions(record, text, regions, paragraphs, is_html=texts == ["html"])
+
+
+def _shown(record: Record, value: str) -> str:
+    """An export lacks the project's config, so the user gives the value of its <Text>."""
+    try:
+        text = "".join(shown_parts(value, record.fields))
+    except InputError as error:
+        raise record.error(f"{error} Check --text-field.") from None
+    record.source.check_size(len(text), record.line or record.number)
+    for name in fields_in(value) - {"id"}:  # or the text would be passed on among the other fields
+        record.fields.pop(name, None)
+    return text
 
 
 class MinimalRows:
