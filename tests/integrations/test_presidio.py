@@ -1,5 +1,8 @@
+import json
+
 import pytest
 import spacy
+import yaml
 from presidio_analyzer import AnalyzerEngine, RecognizerRegistry
 from presidio_analyzer.nlp_engine import SpacyNlpEngine
 from presidio_analyzer.recognizer_registry import RecognizerRegistryProvider
@@ -62,3 +65,42 @@ def test_a_pattern_takes_presidios_name_and_a_score(tiny):
     recognizer = WidenerRecognizer(Tagger(tiny("bert"), patterns=["EMAIL"]))
     (result,) = recognizer.analyze("odo@quorix.example", ["EMAIL_ADDRESS"])
     assert (result.start, result.end, result.score) == (0, 18, 1.0)
+
+
+TEXT = "Ilsa Brenmark saw Tern, K-12 and odo@quorix.example today."
+
+
+@pytest.fixture
+def unusual(tiny):
+    rules = {"patterns": ["EMAIL"], "terms": {"VESSEL": ["Tern"]}, "expressions": {"ID": r"K-\d+"}}
+    return WidenerRecognizer(
+        Tagger(tiny("bert"), precision="fp32", window=16, mention_vote=0, **rules),
+        language="fi",
+        names={"VESSEL": "SHIP"},
+        name="ships",
+        supported_entities=["SHIP", "ID", "EMAIL_ADDRESS", "PERSON"],
+        context=["harbour"],
+        version="2",
+        score_thresholds={"PERSON": 0.3},
+    )
+
+
+def behaviour(recognizer):
+    settings = "name", "version", "context", "supported_language", "score_thresholds"
+    results = [(r.entity_type, r.start, r.end, r.score) for r in recognizer.analyze(TEXT, None)]
+    assert {"SHIP", "ID", "EMAIL_ADDRESS"} <= {result[0] for result in results}
+    return results, recognizer._tagger.options, [getattr(recognizer, key) for key in settings]
+
+
+def test_a_dictionary_keeps_every_setting(unusual):
+    copy = WidenerRecognizer.from_dict(json.loads(json.dumps(unusual.to_dict())))
+    assert behaviour(copy) == behaviour(unusual)
+    assert copy.to_dict() == unusual.to_dict()
+
+
+def test_the_yaml_registry_keeps_every_setting(unusual, file):
+    entry = unusual.to_dict() | {"type": "predefined", "class_name": "WidenerRecognizer"}
+    registry = {"supported_languages": ["fi"], "global_regex_flags": 26, "recognizers": [entry]}
+    provider = RecognizerRegistryProvider(file("recognizers.yaml", yaml.safe_dump(registry)))
+    (copy,) = provider.create_recognizer_registry().get_recognizers("fi", ["SHIP"])
+    assert behaviour(copy) == behaviour(unusual)
