@@ -13,6 +13,7 @@ Precision = Literal["int8", "fp32"]
 
 DEFAULT_MODEL = "english"
 MASKING_MODEL = "english-detailed"  # the default of `redact`, of a case and of the review page
+MULTILINGUAL_MODEL = "multilingual"  # the default for any language but English
 DEFAULT_ANSWER_MODEL = "distilbert/distilbert-base-cased-distilled-squad"
 MIN_WINDOW = 4  # an opening token, two pieces and a separator
 

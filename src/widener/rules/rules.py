@@ -79,16 +79,17 @@ class Rules:
         content = json.dumps([self.patterns, self.expressions, self.terms])
         return hashlib.sha256(content.encode()).hexdigest()
 
-    def find(self, text: str) -> list[Entity]:
+    def find(self, text: str, languages: Collection[str] = ()) -> list[Entity]:
         """Everything that a rule finds, overlapping or not.
 
         Args:
             text: The text to search.
+            languages: Codes such as `es`, for languages whose dates are wanted beside English ones.
         """
         sources = [
             ("term", self._term_finder.find(text) if self.terms else ()),
             ("pattern", self._expressed(text)),
-            ("pattern", find_patterns(text, self.patterns)),
+            ("pattern", find_patterns(text, self.patterns, _several(languages))),
         ]
         return [
             Entity(start, end, label, text[start:end], found_by=found_by)
@@ -96,17 +97,18 @@ class Rules:
             for start, end, label in dict.fromkeys(spans)
         ]
 
-    def apply(self, document: Document) -> Document:
+    def apply(self, document: Document, languages: Collection[str] = ()) -> Document:
         """The document with these finds among its entities. The loser of an overlap goes to
         `nested`.
 
         Args:
             document: A document, tagged or not.
+            languages: As for `find`.
         """
         if not self:
             return document
         try:
-            found = self.find(document.text)
+            found = self.find(document.text, languages)
         except InputError as error:
             raise InputError(f"{document.place}: {error}") from None
         given = [
