@@ -21,7 +21,8 @@ from widener.formats.corpus import Corpus
 from widener.labels import EMAIL, TREE
 from widener.names.joins import Join, read_joins
 from widener.names.mail.headers import headers
-from widener.pipeline import corpus_of, for_masking, needs_model
+from widener.pipeline import corpus_of, masking_finder, needs_model
+from widener.redaction import THRESHOLD
 from widener.redaction.masks import Mask
 from widener.redaction.policy import Policy
 from widener.rules import Rules, settle
@@ -60,18 +61,14 @@ def indexed_documents(
         if case:
             own = Rules(True, rules.terms, rules.expressions)
             again = retag or bool(rules.terms or rules.expressions)
-            find(
-                stored,
-                Finder(model and for_masking(model), own, runner=runner),
-                progress,
-                again=again,
-            )
+            finder = masking_finder(stored, tagger, own, THRESHOLD, runner)
+            find(stored, finder, progress, again=again)
             resolve(stored, Policy("all"), progress=progress)
             decide(stored, Policy("all"), progress)
             stored.save()
             yield from _decided(stored, rules)
         else:
-            find(stored, Finder(model, rules, None, runner), progress)
+            find(stored, Finder(model, rules, None, runner, tagger.segmenter.language), progress)
             for passage in stored.passages():
                 entities, nested = settle(map(_entity, stored.finds(passage.id)))
                 yield replace(passage.document, entities=entities, nested=nested)

@@ -34,7 +34,7 @@ from widener.files.atomic import real
 from widener.files.options import Pictures, ReadOptions
 from widener.formats.corpus import Corpus
 from widener.names.joins import read_joins, warn_unmet
-from widener.options import MASKING_MODEL
+from widener.options import MASKING_MODEL, MULTILINGUAL_MODEL
 from widener.redaction import THRESHOLD
 from widener.redaction.finding.columns import KEEP, identity
 from widener.redaction.masks import Mask
@@ -46,6 +46,7 @@ from widener.reports.summary import Redaction, summary
 from widener.rules import Rules
 from widener.rules.rules import Expressions, Terms
 from widener.rules.term_files import read_terms
+from widener.segment import Segmenter
 from widener.tagger import Tagger, TagOptions
 
 Name = str | os.PathLike[str]
@@ -69,6 +70,7 @@ def redact_files(
     expressions: Expressions | None = None,
     pictures: Pictures | None = None,
     threshold: float = THRESHOLD,
+    language: str | None = None,
     tagger: TagOptions | None = None,
     retag: bool = False,
     runner: Runner = tag_here,
@@ -95,7 +97,9 @@ def redact_files(
         pictures: Whether pictures are removed, read by OCR and masked, or kept as they are. The
             default is `remove`, or what the review of the `case` had.
         threshold: A word that is likelier than this to be in a name is masked.
-        tagger: The tagger to use in place of the default.
+        language: The code of the texts' language. By default it is the `tagger`'s, and text that is
+            not English is noticed.
+        tagger: The tagger to use in place of the default ones.
         retag: Whether to ignore the entities that the input came with.
         runner: Runs the tagging. By default that happens in this process.
         progress: Called with a step's name, how much of it is done, and of how much.
@@ -116,7 +120,7 @@ def redact_files(
         "realistic" if realistic else "numbers" if numbered else None,
         Rules(patterns, terms, expressions),
         threshold,
-        tagger or TagOptions(),
+        _in_language(tagger or TagOptions(), language),
         ReadOptions(pictures=pictures or "remove", **reading),
         retag,
         pictures,
@@ -166,8 +170,9 @@ def redact_files(
             read_uploads(stored, asked.reading.pictures)
         if target and not folder and shape == "copy":
             out.check_copy(stored, target)
-        model = _model(stored, for_masking(asked.tagger), policy, rules)
-        find(stored, Finder(model, rules, asked.threshold, runner), progress)
+        finder = masking_finder(stored, asked.tagger, rules, asked.threshold, runner)
+        _check_labels(stored, finder.tagger, policy, rules)
+        find(stored, finder, progress)
         state = settle(stored, policy, style or "labels", shared, progress, resuming=bool(key))
         if n := n_lapsed(stored):
             warn(
@@ -209,7 +214,27 @@ def amendment(
 def for_masking(tagger: TagOptions) -> TagOptions:
     """With the model that knows all labels, unless one is named or loaded."""
     is_chosen = isinstance(tagger, Tagger) or tagger.model
-    return tagger if is_chosen else replace(tagger, model=MASKING_MODEL)
+    return tagger if is_chosen else replace(tagger, model=MASKING_MODEL, language="en")
+
+
+def masking_finder(
+    case: Case, tagger: TagOptions, rules: Rules, threshold: float, runner: Runner
+) -> Finder:
+    """Unless a model is chosen, `multilingual` reads what is not English beside the default one."""
+    language = Segmenter(tagger.language).language
+    if not needs_model(case):
+        return Finder(None, rules, threshold, runner, language)
+    first = for_masking(tagger)
+    second = None if first is tagger else replace(tagger, model=MULTILINGUAL_MODEL)
+    return Finder(first, rules, threshold, runner, language, second)
+
+
+def _in_language(tagger: TagOptions, language: str | None) -> TagOptions:
+    if language is None or Segmenter(language) == Segmenter(tagger.language):
+        return tagger
+    if isinstance(tagger, Tagger):
+        raise UsageError(f"The tagger's language is {tagger.language}. Give {language} to Tagger.")
+    return replace(tagger, language=language)
 
 
 def marks_of(
@@ -264,8 +289,8 @@ def needs_model(case: Case) -> bool:
     return bool(case.one(f"SELECT 1 FROM run WHERE given IS NULL AND {IS_CONTENT}"))
 
 
-def _model(case: Case, tagger: TagOptions, policy: Policy, rules: Rules) -> TagOptions | None:
-    """The tagger, if any passage needs one, once the labels to mask are known to exist."""
+def _check_labels(case: Case, tagger: TagOptions | None, policy: Policy, rules: Rules) -> None:
+    """That the labels to mask exist. There is no `tagger` if no passage needs one."""
 
     def kinds(labels: Iterable[str]) -> set[str]:
         return {kind for label in labels for kind in policy.tree.lineage(label)}
@@ -280,7 +305,7 @@ def _model(case: Case, tagger: TagOptions, policy: Policy, rules: Rules) -> TagO
             f"{plural(n_empty, 'record')} with no entity among those that have some: only known "
             "names and patterns are masked there. To find the entities anew, name a model with -m."
         )
-    if not needs_model(case):
+    if tagger is None:
         hidden = "SELECT col FROM run WHERE role = 'hidden'"
         headings = case.run(f"SELECT DISTINCT heading FROM columns WHERE id IN ({hidden})")
         if fields := sorted(chain.from_iterable(headings)):
@@ -290,13 +315,11 @@ def _model(case: Case, tagger: TagOptions, policy: Policy, rules: Rules) -> TagO
                 f"nothing has the label {', '.join(sorted(unknown))}; "
                 f"the input has {', '.join(seen)}."
             )
-        return None
-    if unknown and (unknown := unknown - kinds(labels_of(tagger))):
+    elif unknown and (unknown := unknown - kinds(labels_of(tagger))):
         raise UsageError(
             f"The model has no label {', '.join(sorted(unknown))}. "
             f"Choose from {', '.join(dict.fromkeys([*labels_of(tagger), *rules.labels]))}."
         )
-    return tagger
 
 
 def _check_reviewed(case: Case, shape: out.Shape, is_folder: bool) -> None:

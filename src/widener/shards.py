@@ -170,7 +170,7 @@ class ShardJob:
     def _record(self, default_model: str | None) -> tuple[dict[str, Any], TagOptions]:
         """All that decides the shards. A job keeps the default model that it began with."""
         options = self.options.portable()
-        checkpoint = find_checkpoint(options.model or default_model, "tag")
+        checkpoint = find_checkpoint(options.model or default_model or options.chosen_model, "tag")
         if options.model is None and default_model:
             options = replace(options, model=checkpoint.name)
         settings = values(options, ReadingOptions) | asdict(options.segmenter)

@@ -11,7 +11,7 @@ from widener.engine import Engine, Progress
 from widener.errors import UsageError, warn
 from widener.formats.frames import check_texts, entity_frame, text_column
 from widener.models.model import Model
-from widener.options import Reading, ReadingOptions, values
+from widener.options import MULTILINGUAL_MODEL, Reading, ReadingOptions, values
 from widener.rules import Rules
 from widener.rules.rules import Expressions, Terms
 from widener.segment import Lines, Segmenter
@@ -42,6 +42,12 @@ class TagOptions(ReadingOptions):
             )
         self.rules = Rules(self.patterns, self.terms, self.expressions)
 
+    @property
+    def chosen_model(self) -> str | Path | None:
+        """The model that is named, or else the language's. None is the default for English."""
+        is_english = Segmenter(self.language).language == "en"
+        return self.model or (None if is_english else MULTILINGUAL_MODEL)
+
     def reading_of(self, model: Model) -> Reading:
         """The model's own reading, with what these options change."""
         own = model.settings.reading
@@ -71,9 +77,10 @@ class Tagger(TagOptions):
     An option that is left at None takes its value from the model's settings.
 
     Args:
-        model: A built-in name, a hub name or a folder. The default is `english`.
-        language: The code of the text's language, which sets how it is split. It does not choose
-            the model.
+        model: A built-in name, a hub name or a folder. The default is `english`, or
+            `multilingual` for another language.
+        language: The code of the text's language. It chooses the default model, how the text is
+            split, and whose dates the patterns find.
         lines: With `"prose"`, a sentence goes on over a wrapped line. With `"sentence"`, each line
             is one.
         patterns, terms, expressions: Rules to run beside the model, as for `Rules`.
@@ -84,7 +91,7 @@ class Tagger(TagOptions):
     def __post_init__(self) -> None:
         super().__post_init__()
         self.options = self.portable()
-        model = Model.find(self.model, "tag")
+        model = Model.find(self.chosen_model, "tag")
         self.model_name, reading = model.checkpoint.name, self.reading_of(model)
         encoder = model.encoder("tag", self.precision, self.device, self.threads)
         self.engine = Engine.of(model, encoder, reading, self.segmenter)
@@ -148,7 +155,8 @@ class Tagger(TagOptions):
             raise UsageError(f"--threshold is {threshold}; give a probability from 0 to 1.")
         check_texts(documents)
         tagged = self.engine.tag_many(map(as_document, documents), progress, threshold)
-        return (replace(self.rules.apply(one), labels=self.labels) for one in tagged)
+        languages = [self.segmenter.language]
+        return (replace(self.rules.apply(one, languages), labels=self.labels) for one in tagged)
 
     def tag_frame(self, texts: Any, text_field: str = "text") -> Any:
         """A pandas table with a row for each entity. A row's index is that of its text.

@@ -143,7 +143,10 @@ def test_the_large_model():
 
 @pytest.mark.parametrize(
     "model",
-    [None, *(pytest.param(f"english-{x}", marks=pytest.mark.large) for x in ("fast", "large"))],
+    [
+        "english",
+        *(pytest.param(f"english-{x}", marks=pytest.mark.large) for x in ("fast", "large")),
+    ],
 )
 def test_an_english_model_names_the_one_for_other_languages(model):
     with pytest.warns(WidenerWarning, match="language is nl.*`multilingual`"):
@@ -176,7 +179,7 @@ def test_an_english_model_names_the_one_for_other_languages(model):
 @pytest.mark.large
 def test_the_multilingual_model(language, text, names):
     expected = list(zip(names.split("|"), ["PER", "ORG", "LOC"], strict=True))
-    assert found(Tagger("multilingual", language=language).tag(text)) == expected
+    assert found(Tagger(language=language).tag(text)) == expected
 
 
 def test_our_weights_keep_within_their_budget():

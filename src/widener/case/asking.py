@@ -59,29 +59,33 @@ def labels_of(options: TagOptions) -> Iterable[str]:
     """Those that its model can give."""
     if isinstance(options, Tagger):
         return options.labels
-    return TagSet(find_checkpoint(options.model, "tag").labels).labels[1:]
+    return TagSet(find_checkpoint(options.chosen_model, "tag").labels).labels[1:]
 
 
 class Unanswered(Exception):
-    """The model has yet to read a text."""
+    """A model has yet to read a text."""
+
+    def __init__(self, answers: "Answers", question: Document) -> None:
+        self.answers, self.question = answers, question
 
 
 class Answers:
     def __init__(self, case: Case, options: TagOptions | None, threshold: float | None) -> None:
         """With no `options` there is no model, and every answer is that nothing is there."""
-        self._case, self._has_model = case, options is not None
-        # A temporary case meets only one model.
-        self.model = fingerprint(options and case.path and _identity(options), threshold)
+        self._case, self.options = case, options
+        # In a temporary case, no model changes under its name.
+        known_by = options and (_identity(options) if case.path else options.model)
+        self.model = fingerprint(known_by, threshold)
 
     def to(self, question: Document) -> tuple[Entity, ...]:
         """The entities in a text, or else Unanswered, which holds the question."""
-        if not self._has_model:
+        if self.options is None:
             return ()
         stored = self._case.one(
             "SELECT entities FROM answers WHERE question = ?", self.key(question)
         )
         if stored is None:
-            raise Unanswered(question)
+            raise Unanswered(self, question)
         return entities_in(stored)
 
     def add(self, key: bytes, tagged: Document) -> None:
@@ -95,7 +99,7 @@ class Answers:
 
 def _identity(options: TagOptions) -> object:
     """All that decides an answer. A folder may have been trained anew under the same name."""
-    checkpoint = find_checkpoint(options.model, "tag")
+    checkpoint = find_checkpoint(options.chosen_model, "tag")
     stats = [file.stat() for file in (*checkpoint.weights, *checkpoint.changes)]
     reading = values(options, ReadingOptions) | {"threads": None, "device": None}
     return (

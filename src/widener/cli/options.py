@@ -13,7 +13,7 @@ from widener.errors import require
 from widener.files.options import Offsets, ReadOptions
 from widener.formats.corpus import Corpus
 from widener.formats.registry import InputFormat
-from widener.options import DEFAULT_MODEL, MASKING_MODEL, ReadingOptions, values
+from widener.options import DEFAULT_MODEL, MASKING_MODEL, MULTILINGUAL_MODEL, ReadingOptions, values
 from widener.options import RuntimeOptions as RuntimeOptions
 from widener.output import OutputFormat, output_format, write
 from widener.segment import Lines, Segmenter
@@ -28,6 +28,9 @@ Inputs = Annotated[
     list[str], Argument(metavar="INPUT...", help="Files, folders, or - for standard input.")
 ]
 Joins = Annotated[Path | None, Option(help="A file of names to join and to part.")]
+Language = Annotated[
+    str, Option(help="The text's language, such as es. It chooses the default model and the dates.")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
@@ -42,7 +45,7 @@ class InputOptions:
         InputFormat | None, Option("--from", help="The input's format. [default: detected]")
     ] = None
     encoding: Annotated[str | None, Option(help="The input's encoding. [default: detected]")] = None
-    language: Annotated[str, Option(help="The language, for splitting sentences.")] = "en"
+    language: Language = "en"
     lines: Annotated[Lines, Option(help="What a line of raw text is.")] = "prose"
     word_column: Annotated[
         str | None, Option(help="The words' column: its number from 1, or name.")
@@ -159,7 +162,8 @@ class ModelOptions(ReadingOptions):
             "--model",
             "-m",
             help="A built-in name, hub name or folder. "
-            f"[default: {DEFAULT_MODEL}; for masking, {MASKING_MODEL}]",
+            f"[default: {DEFAULT_MODEL}; for masking, {MASKING_MODEL}; "
+            f"for another --language, {MULTILINGUAL_MODEL}]",
         ),
     ] = None
 

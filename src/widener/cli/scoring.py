@@ -18,7 +18,6 @@ from widener.files.findings import Findings
 from widener.files.json_values import to_json
 from widener.formats.corpus import Corpus
 from widener.formats.corpus import last_two as read_last_two
-from widener.options import DEFAULT_MODEL
 from widener.reports.score_page import score_rows, unmarked_hint, write_score_page
 from widener.scoring.conlleval import conlleval_report
 from widener.scoring.left_out import left_out_note
@@ -165,7 +164,7 @@ def evaluate(
     require_annotated(_not_empty(documents, gold[0]), "gold")
     tagger = model.tagger(source.segmenter)
     tagged = list(with_bar(tagger.tag_many, documents, corpus))
-    about = f"The model {model.model or DEFAULT_MODEL} is scored on {', '.join(gold)}."
+    about = f"The model {tagger.model_name} is scored on {', '.join(gold)}."
     options.report(documents, tagged, other, about, gold_notes)
 
 

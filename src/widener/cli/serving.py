@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from widener.cli.console import say, step_bars
-from widener.cli.options import InputOptions, ModelOptions, RuleOptions
+from widener.cli.options import InputOptions, Language, ModelOptions, RuleOptions
 from widener.cli.redaction import MaskOptions, MaskRules
 from widener.errors import UsageError, WidenerError, require, warn
-from widener.options import DEFAULT_MODEL, keep_documents_apart
+from widener.options import keep_documents_apart
 from widener.segment import Segmenter
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def serve(
     ] = None,
     queue: Annotated[int, Option(min=0, help="Requests of one size that may wait.")] = 64,
     max_bytes: Annotated[int, Option(min=1, help="The largest body.")] = _MAX_BYTES,
-    language: Annotated[str, Option(help="The language, for splitting sentences.")] = "en",
+    language: Language = "en",
     lines: Annotated[
         Literal["prose", "sentence"], Option(help="What a line of text is.")
     ] = "prose",
@@ -52,7 +52,6 @@ def serve(
     """
     _require_server(model)
     from widener.case.review.asked import Asked
-    from widener.pipeline import for_masking
     from widener.rules import Rules
     from widener.server.app import create_app, listen
     from widener.server.guard import Guard
@@ -63,9 +62,8 @@ def serve(
     with listen(host, port) as listener:
         segmenter, found = Segmenter(language, lines), rules.rules()
         tagger, options = model.tagger(segmenter, found), model.options(segmenter)
-        is_same = for_masking(options).model == (options.model or DEFAULT_MODEL)
         asked = Asked(rules=Rules(True, found.terms, found.expressions), tagger=options)
-        desks = TemporaryDesks(asked, _loading(tagger if is_same and not found else None))
+        desks = TemporaryDesks(asked, _loading(None if found else tagger))
         # At least two, so that one long document does not hold up all others.
         guard = Guard(key, max_bytes, max(model.threads or os.cpu_count() or 1, 2), queue)
         address, port = listener.getsockname()[:2]
@@ -155,16 +153,16 @@ def _require_server(model: ModelOptions) -> None:
 
 
 def _loading(loaded: "Tagger | None" = None) -> Callable[["TagOptions"], "Tagger"]:
-    """The page's model is loaded once, when there is first something to tag."""
+    """Each of the page's models is loaded once, when there is first something for it to tag."""
     from widener.tagger import Tagger
 
-    lock = threading.Lock()
+    lock, taggers = threading.Lock(), {loaded.chosen_model: loaded} if loaded else {}
 
     def load(options: "TagOptions") -> Tagger:
-        nonlocal loaded
         with lock:
-            loaded = loaded or Tagger.of(options)
-            return loaded
+            if options.chosen_model not in taggers:
+                taggers[options.chosen_model] = Tagger.of(options)
+            return taggers[options.chosen_model]
 
     return load
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 from widener.document import SURE, Entity
 from widener.labels import TREE
@@ -64,7 +64,14 @@ def disjoint(masks: Iterable[Mask], text: str) -> list[Mask]:
     return result
 
 
-def cover(masks: Iterable[Mask], size: int) -> bytearray:
+class _Stretch(Protocol):
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+
+
+def cover(masks: Iterable[_Stretch], size: int) -> bytearray:
     """For each of a text's first `size` characters, whether it is under one of the masks."""
     covered = bytearray(size)
     for mask in masks:

@@ -17,6 +17,7 @@ from widener.redaction import THRESHOLD
 from widener.redaction.finding.columns import identity
 from widener.redaction.policy import Policy
 from widener.rules import Rules
+from widener.segment import Segmenter
 from widener.tagger import Tagger, TagOptions, rule_options
 
 _Options = TypeVar("_Options", ReadOptions, TagOptions)
@@ -87,7 +88,8 @@ class Asked:
     def _masking(self) -> object:
         policy = replace(self.whole_policy, reasons={})
         model, pictures = self.tagger.portable().model, self.reading.pictures
-        return policy, self.style, self.rules, self.threshold, model, pictures
+        language = Segmenter(self.tagger.language).language
+        return policy, self.style, self.rules, self.threshold, model, language, pictures
 
     def with_choices(self, chosen: Choices) -> Self:
         policy, style = chosen.over(self.whole_policy), chosen.style or self.style

@@ -8,6 +8,7 @@ import regex
 from widener.document import SURE, Entity
 from widener.documents.passages import Passage
 from widener.labels import ORGANISATION, PERSON, exposed, grouping_of, kind_of
+from widener.redaction.finding.foreign import Part
 from widener.redaction.finding.ordinary import FILLERS, SMALL_WORDS
 from widener.redaction.masks import Mask, cover
 from widener.rules.codes import unexplained_codes
@@ -73,6 +74,36 @@ def _trimmed(entity: Entity, text: str) -> Entity | None:
     return replace(entity, start=start, end=end, text=text[start:end])
 
 
+def of_both(
+    english: Sequence[Entity], multilingual: Sequence[Entity], foreign: Sequence[Part], size: int
+) -> tuple[list[Entity], list[Entity]]:
+    """What to believe of each model, in a text of this `size` that has `foreign` parts.
+
+    There the English model still knows an age or an account, but a name that it is unsure of is
+    mostly an ordinary word. Elsewhere it also knows best what is a law or a country.
+    """
+    is_foreign = cover(foreign, size)
+
+    def is_believed(one: Entity) -> bool:
+        is_detail = grouping_of(one.label) == "details" or any(map(str.isdigit, one.text))
+        return _is_sure(one) or is_detail or not is_foreign[one.start]
+
+    def knows_best(one: Entity) -> bool:
+        is_name = grouping_of(one.label) in ("people", "things")
+        return _is_sure(one) and not (is_name and is_foreign[one.start])
+
+    taken = cover((one for one in english if knows_best(one)), size)
+    return list(filter(is_believed, english)), [
+        one
+        for one in multilingual
+        if kind_of(one.label) == PERSON or not all(taken[one.start : one.end])
+    ]
+
+
+def _is_sure(entity: Entity) -> bool:
+    return entity.score is None or entity.score >= SURE
+
+
 def in_cell(cell: Passage, answer: Iterable[Entity], shift: int) -> Iterator[Entity]:
     """Only a sure name counts in a short cell, or every status and category would be masked."""
     reached = 0  # by those, with which their other likely labels go
@@ -86,7 +117,7 @@ def in_cell(cell: Passage, answer: Iterable[Entity], shift: int) -> Iterator[Ent
         if cell.role in ("heading", "name") and not named:
             continue
         is_name = grouping_of(entity.label) in ("people", "things")
-        if not is_name or entity.score is None or entity.score >= SURE:
+        if not is_name or _is_sure(entity):
             reached = max(reached, end)
         if 0 < end <= reached:
             yield replace(entity, start=start, end=end, text=text)

@@ -1,29 +1,29 @@
 """English words that are also names, or parts of names."""
 
 
-def _words(text: str) -> frozenset[str]:
+def words_in(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
 # After a capitalised word these show it to be a verb: "Will you", "Mark the date", "Hope to".
-OBJECTS = _words(
+OBJECTS = words_in(
     "a all an any anyone anything everyone everything he her him his i it its me my our she some "
     "someone that the their them there these they this those to us we you your"
 )
 
-SMALL_WORDS = OBJECTS | _words(
+SMALL_WORDS = OBJECTS | words_in(
     "am and are as at be been but by did for from had has have how if in is not of on or s was "
     "were what when where which who why with yes"
 )
 
 # Alone, these name no one, although names hold them.
-NEVER_ALONE = SMALL_WORDS | _words(
+NEVER_ALONE = SMALL_WORDS | words_in(
     "al bin da dear del della den der di do dos du el ibn la las le los no oh re so st ten ter "
     "van von"
 )
 
 # What a model takes for a name by mistake: a greeting, or the word before a value.
-FILLERS = _words(
+FILLERS = words_in(
     "attn bcc bic cc dear dob email ext fax fw fwd hello hi i iban id number re ref reg ssn "
     "subject tel thanks"
 )
@@ -70,4 +70,4 @@ _OTHERS = """
     tribunal trust turkey union united university valley visa war web western windows word world
 """
 
-ORDINARY = NEVER_ALONE | _words(_PEOPLE) | _words(_OTHERS)
+ORDINARY = NEVER_ALONE | words_in(_PEOPLE) | words_in(_OTHERS)

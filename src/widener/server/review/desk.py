@@ -11,7 +11,7 @@ from pathlib import Path
 
 from widener.case.asking import Batch, tag_here
 from widener.case.copies.strings import Strings
-from widener.case.find import Finder, find
+from widener.case.find import find
 from widener.case.read import inputs as files_of
 from widener.case.read import read, read_uploads
 from widener.case.review import history
@@ -19,7 +19,8 @@ from widener.case.review.asked import Asked
 from widener.case.settle import review_key, settle
 from widener.case.store import RELEASE, Case, Progress, explained, fingerprint, quiet, stamp_of
 from widener.errors import InputError, collecting_warnings, warn
-from widener.pipeline import corpus_of, for_masking, needs_model
+from widener.options import MULTILINGUAL_MODEL
+from widener.pipeline import corpus_of, for_masking, masking_finder
 from widener.redaction.policy import Policy
 from widener.tagger import Tagger, TagOptions
 
@@ -41,7 +42,7 @@ class Desk:
         case.set("reviewed", True)
         # Looking a model up takes a while, and only one in a folder changes under its name.
         model = for_masking(asked.tagger).model
-        self._finder = fingerprint(RELEASE, case.get("asked"), model)
+        self._finder = fingerprint(RELEASE, case.get("asked"), model, MULTILINGUAL_MODEL)
         if Path(model or "").expanduser().is_dir():
             case.set("searched", None)
         self.settle(progress)
@@ -95,8 +96,9 @@ class Desk:
         self._is_settled = True
 
     def find(self, progress: Progress) -> None:
-        model = for_masking(self.asked.tagger) if needs_model(self.case) else None
-        find(self.case, Finder(model, self.asked.rules, self.asked.threshold, self._tag), progress)
+        asked = self.asked
+        finder = masking_finder(self.case, asked.tagger, asked.rules, asked.threshold, self._tag)
+        find(self.case, finder, progress)
 
     @cached_property
     def strings(self) -> Strings:

@@ -120,7 +120,8 @@ def sheet(desk: Desk, file: int | None, part: int, around: int | None) -> View |
     omission, warnings = case.run(
         "SELECT omission, warnings FROM files WHERE id = ?", file
     ).fetchone()
-    shown: View = {"id": file, "notes": _notes(omission, warnings), "part": 0, "parts": 1}
+    notes = _notes(omission, warnings, case.get("language notes", {}).get(str(file)))
+    shown: View = {"id": file, "notes": notes, "part": 0, "parts": 1}
     if omission:
         return shown | {"texts": [], "released": None}
     (own,), starts = case.files(file), _parts(case, file)
@@ -202,6 +203,7 @@ def _files(desk: Desk) -> Iterator[View]:
     newest = dict(
         case.run("SELECT file, max(id) FROM passages WHERE number >= 0 GROUP BY file").fetchall()
     )
+    foreign = case.get("language notes", {})
     for id, name, position, omission, warnings in case.run(
         "SELECT id, name, position, omission, warnings FROM files ORDER BY position NULLS LAST"
     ):
@@ -211,15 +213,15 @@ def _files(desk: Desk) -> Iterator[View]:
                 "name": name,
                 "doubts": n_doubts.get(id, 0),
                 "checked": chosen.checked.get(str(id)) == newest.get(id, 0),
-                "warning": bool(_notes(omission, warnings)),
+                "warning": bool(_notes(omission, warnings, foreign.get(str(id)))),
                 "closed": not position,
             }
 
 
-def _notes(omission: str | None, warnings: str | None) -> list[str]:
+def _notes(omission: str | None, warnings: str | None, language: str | None) -> list[str]:
     if omission:
         return [str(Omission(*json.loads(omission)))]
-    return list(json.loads(warnings)["said"]) if warnings else []
+    return [*(json.loads(warnings)["said"] if warnings else ()), *filter(None, [language])]
 
 
 def _labels(desk: Desk) -> Iterator[View]:
