@@ -9,7 +9,9 @@ from widener import Document, Entity
 
 _UNIVERSAL = {"da": "da_ddt", "sv": "sv_talbanken", "pt": "pt_bosque", "zh": "zh_gsdsimp"}
 LANGUAGES = ("de", *_UNIVERSAL)
-_HELD_OUT = 5  # one in so many sentences of GermEval's dev set is chosen on, and the rest trained on
+_HELD_OUT = (
+    5  # one in so many sentences of GermEval's dev set is chosen on, and the rest trained on
+)
 
 
 def corpus(language: str, split: str) -> list[Document]:
