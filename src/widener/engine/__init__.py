@@ -9,12 +9,12 @@ import numpy as np
 
 from widener.context.decoding import TagSet
 from widener.context.entities import decide
-from widener.context.piece_tags import closes_entities, tags_pieces, word_probabilities
-from widener.context.pieces import Floats, Ints, Pieces, Vocabulary, stretches
-from widener.context.voting import Tally, softmax
+from widener.context.pieces import Ints, Pieces, Vocabulary
+from widener.context.voting import Tally
 from widener.context.windows import Window, distinct_windows
 from widener.context.words import WordScores
 from widener.document import Document, Sentence, check_length
+from widener.engine.running_text import RunningText
 from widener.errors import warn
 from widener.models.running.encoder import Encoder, Input
 from widener.options import Reading
@@ -28,11 +28,6 @@ Progress = Callable[[float], None]  # told how many more characters are done; ma
 _REQUEST_PIECES = 2048  # between two reports of progress: a second or two of a core
 _STRETCH_WORDS = 4096  # that are held as Python objects at once
 _PROBE = "Maria Lopez of Siemens flew from New York to Berlin , where she met Chen on Monday ."
-# Entities of many kinds, which end in words that a vocabulary has to cut.
-_PIECES_PROBE = (
-    "My name is Ilsa Brenmark, and I work for Quorix in Velmora. Write to ilsa.brenmark@quorix.com "
-    "or call 555-0142. On 3/14/2019 Dr. Varnick gave me amoxicillin for bronchiolitis."
-)
 
 
 class _Job(NamedTuple):
@@ -77,7 +72,7 @@ class Engine:
         # What widener trained is never IOB1.
         if model.settings.reading is None and engine.writes_iob1():
             return replace(engine, tagset=TagSet(labels, iob1=True))
-        if model.settings.reading is None and engine._tags_pieces():
+        if model.settings.reading is None and engine._running_text().suits_model():
             if reading.method != "single":
                 warn(f"{model.checkpoint.name} reads running text, so --method has no effect.")
             return replace(engine, by_pieces=True)
@@ -110,7 +105,7 @@ class Engine:
         """Each document's word scores, lazily and in order."""
         progress = progress or (lambda _: None)
         if self.by_pieces:
-            yield from (self._read_by_pieces(document, progress) for document in documents)
+            yield from (self._running_text().read(document, progress) for document in documents)
             return
         groups = [list(documents)] if self.reading.wrap == "corpus" else ([d] for d in documents)
         requests = chain.from_iterable(self._requests(group, progress) for group in groups if group)
@@ -120,6 +115,10 @@ class Engine:
             progress(request.n_characters)
             if request.is_last:
                 yield from request.job.scores()
+
+    def _running_text(self) -> RunningText:
+        window = self.reading.window
+        return RunningText(self.vocabulary, self.tagset, self.encoder, window, self.segmenter)
 
     def _requests(
         self, documents: list[Document], progress: Progress
@@ -167,44 +166,6 @@ class Engine:
         if len(pieces) == 1:
             return ends, spans[0], pieces[0]
         return ends, np.concatenate([np.zeros((0, 2), np.int64), *spans]), _joined(pieces)
-
-    def _tags_pieces(self) -> bool:
-        if not closes_entities(self.tagset):
-            return False
-        words, _ = self._words(Document(_PIECES_PROBE))
-        return tags_pieces(*self._piece_scores(_PIECES_PROBE, lambda _: None), words, self.tagset)
-
-    def _read_by_pieces(self, document: Document, progress: Progress) -> WordScores:
-        check_length(document.text, document.place)
-        words, starts = self._words(document)
-        pieces = self._piece_scores(document.text, progress)
-        probabilities = word_probabilities(*pieces, words, starts, self.tagset)
-        choices = probabilities.argmax(axis=1).astype(np.int16)[:, None]
-        return WordScores(document, words, starts, probabilities, choices)
-
-    def _words(self, document: Document) -> tuple[Ints, Ints]:
-        """The words' spans, and where each sentence starts among them."""
-        spans = [np.array(one.words, np.int64).ravel() for one in self.segmenter.each(document)]
-        starts = np.cumsum([0, *(len(edges) // 2 for edges in spans)])
-        return np.concatenate([np.zeros(0, np.int64), *spans]).reshape(-1, 2), starts
-
-    def _piece_scores(self, text: str, progress: Progress) -> tuple[Floats, Ints]:
-        """The probabilities and spans of the pieces that the model's own tokenizer gives."""
-        ids, spans = self.vocabulary.text(text)
-        opening, closing = self.vocabulary.opening, self.vocabulary.closing
-        room = self.reading.window - 2
-        starts, borders = stretches(len(ids), room, room // 4)
-        edges = [0, *borders, len(ids)]
-        requests = (
-            (i, [Input(np.array([*opening, *ids[at : at + room], *closing], np.int64))])
-            for i, at in enumerate(starts if len(ids) else ())
-        )
-        probabilities = np.zeros((len(ids), len(self.tagset.tags)), np.float32)
-        for i, (logits,) in self.encoder.stream(requests):
-            own = np.arange(edges[i], edges[i + 1])
-            probabilities[own] = softmax(logits[own - starts[i] + len(opening)])
-            progress(len(text) * len(own) / len(ids))
-        return probabilities, np.array(spans, np.int64).reshape(-1, 2)
 
 
 def _stretches(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
