@@ -8,7 +8,7 @@ import torch
 
 from tests.helpers import jsonl
 from tests.training.corpus import riddles
-from widener import Monitor, TrainOptions, read, train
+from widener import Monitor, TrainingCorpus, TrainOptions, read, train
 
 
 def first_release_job(model, inputs):
@@ -71,7 +71,7 @@ class Notes(Monitor):
             raise KeyboardInterrupt
 
 
-def test_a_run_that_began_before_labels_were_kept_goes_on_without_them(tiny, tmp_path):
+def test_a_run_that_began_before_labels_were_kept_goes_on_without_them(tiny, tmp_path, monkeypatch):
     base = tiny("bert", labels=("O", "B-PER", "B-ORG", "B-LOC"))  # the data has no LOC
 
     def run(monitor, **more):
@@ -86,7 +86,8 @@ def test_a_run_that_began_before_labels_were_kept_goes_on_without_them(tiny, tmp
             **more,
         )
 
-    with pytest.raises(KeyboardInterrupt):
+    with monkeypatch.context() as earlier, pytest.raises(KeyboardInterrupt):
+        earlier.setattr("widener.training.tag.api.may_fit_to_data", lambda _: False)
         run(Notes(stop_at=3), keep_labels=False)
     checkpoint = tmp_path / "unfinished/checkpoint.pt"
     state = torch.load(checkpoint, weights_only=True)
@@ -95,3 +96,25 @@ def test_a_run_that_began_before_labels_were_kept_goes_on_without_them(tiny, tmp
     run(resumed := Notes())
     assert "fills them in" not in resumed.said
     assert (tmp_path / "model.safetensors").exists()
+
+
+def test_a_run_that_began_with_fixed_defaults_goes_on_with_them(tiny, tmp_path, monkeypatch):
+    def run(monitor):
+        data = TrainingCorpus(riddles(12), rename={"PER": "person", "ORG": "company"})
+        options = TrainOptions(epochs=2, checkpoint_minutes=0, resume=True)
+        return train(
+            [data],
+            base=tiny("bert"),
+            output=tmp_path,
+            keep_labels=False,
+            options=options,
+            monitor=monitor,
+        )
+
+    with monkeypatch.context() as earlier, pytest.raises(KeyboardInterrupt):
+        earlier.setattr("widener.training.tag.api.may_fit_to_data", lambda _: False)
+        run(Notes(stop_at=2))
+    record = run(resumed := Notes())
+    assert "Resuming after step 1" in resumed.said
+    assert record["labels"] == ["ORG", "PER", "company", "person"]
+    assert record["learning_rate"] == 1e-4

@@ -61,6 +61,11 @@ def may_keep_labels(identity: dict[str, Any] | None) -> bool:
     return identity is None or "weights" in identity
 
 
+def may_fit_to_data(identity: dict[str, Any] | None) -> bool:
+    """Not in a run that began before that was done: it has all its base's labels."""
+    return identity is None or "parents" in identity
+
+
 def has_tallies(outcome: dict[str, Any]) -> bool:
     """The first trials of a study stored their scores alone, from which no interval follows."""
     return "tallies" in outcome

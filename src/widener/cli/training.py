@@ -81,7 +81,7 @@ class TaggerOptions:
         bool, Option("--word-shapes", help="Tell an uncased base the case of each word.")
     ] = False
     keep_labels: Annotated[
-        bool, Option(help="Let the base fill in those of its labels that the data lacks.")
+        bool, Option(help="Keep those of the base's labels that the data's do not replace.")
     ] = True
 
 

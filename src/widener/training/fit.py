@@ -56,6 +56,7 @@ def fit(
         model = objective.new_model()
         if options.layers:
             keep_layers(model, options.layers)
+        objective.start(model, accelerator.device)
         frozen = lowest_layers(model, options.freeze_layers) if options.freeze_layers else []
         if options.adapter:
             add_adapters(model, options.adapter, int8, frozen)

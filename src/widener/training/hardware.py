@@ -34,6 +34,12 @@ def new_accelerator(options: TrainOptions) -> Any:
     return Accelerator(cpu=device == "cpu", mixed_precision=precision, kwargs_handlers=[patience])
 
 
+def favours_int8(options: TrainOptions) -> bool:
+    """Whether an adapter trains quickest in it here. Its products use only one core."""
+    device, n_threads = options.device or best_device(), options.threads or torch.get_num_threads()
+    return (device, n_threads) == ("cpu", 1) and _native_precision(device) == "no"
+
+
 def _native_precision(device: str) -> str:
     if device == "cuda":
         return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"

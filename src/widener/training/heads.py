@@ -25,14 +25,17 @@ def load_base(
     return model
 
 
+def output_layer(model: Any) -> Any:
+    return model.get_submodule(_output_name(model))
+
+
+def _output_name(model: Any) -> str:
+    return "classifier.out_proj" if hasattr(model.classifier, "out_proj") else "classifier"
+
+
 def set_outputs(model: Any, names: Sequence[str], old_rows: Sequence[int | None]) -> None:
     """Give the head one output for each name, keeping the old row that is listed for it."""
-    owner, attribute = (
-        (model.classifier, "out_proj")
-        if hasattr(model.classifier, "out_proj")
-        else (model, "classifier")
-    )
-    old = getattr(owner, attribute)
+    old = output_layer(model)
     new = torch.nn.Linear(old.in_features, len(names))
     with torch.no_grad():
         new.weight.normal_(std=getattr(model.config, "initializer_range", 0.02))
@@ -40,7 +43,7 @@ def set_outputs(model: Any, names: Sequence[str], old_rows: Sequence[int | None]
         for row, old_row in enumerate(old_rows):
             if old_row is not None:
                 new.weight[row], new.bias[row] = old.weight[old_row], old.bias[old_row]
-    setattr(owner, attribute, new)
+    model.set_submodule(_output_name(model), new)
     model.num_labels = len(names)
     model.config.id2label = dict(enumerate(names))
     model.config.label2id = {name: i for i, name in enumerate(names)}

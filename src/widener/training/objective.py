@@ -53,6 +53,9 @@ class Objective(ABC):
     def calibrate(self, trained: Model, graphs: Path) -> tuple[Settings, Measures]:
         """How the finished model is best read, and its held-out figures when read so."""
 
+    def start(self, model: Any, device: torch.device) -> None:  # noqa: B027 (as for `finish`)
+        """A first change to the weights, once the model has its shape."""
+
     def finish(self, model: Any) -> None:  # noqa: B027 (most tasks have nothing to do)
         """A last change to the trained weights."""
 

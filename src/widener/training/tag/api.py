@@ -5,13 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
-import numpy as np
-
 from widener.context.decoding import TagSet
 from widener.document import Document
 from widener.errors import InputError, UsageError, check_choice, warn
 from widener.labels import TREE
-from widener.migrations import may_keep_labels
+from widener.migrations import may_fit_to_data, may_keep_labels
 from widener.models.model import Model
 from widener.models.weights.checkpoint import RECASE, WORD_SHAPES
 from widener.models.weights.tokenizer import load_vocabulary
@@ -23,19 +21,23 @@ from widener.training.checks import prepare_torch, warn_of_twins
 from widener.training.options import Augment, Monitor, Recipe, TrainOptions
 from widener.training.tag.calibration import Judge
 from widener.training.tag.corpora import (
+    OUTSIDE,
     TrainingCorpus,
     documents_of,
     gathered,
     labels_in,
+    opening,
     with_kinds,
 )
+from widener.training.tag.few import options_for_few
 from widener.training.tag.head import head_rows
-from widener.training.tag.lessons import share_of
+from widener.training.tag.kinship import Kinship, kinship, read_by
+from widener.training.tag.lessons import Teach, narrowed, share_of
 from widener.training.tag.targets import Targets
 from widener.training.tag.teacher import Teacher
 from widener.training.workspace import Workspace
 
-_CHECK_CHARACTERS = 50_000  # of the training data, to check int8 on where there is no dev set
+_CHECK_CHARACTERS = 50_000  # of the training data, for the base and the trained model to read
 
 
 def train(
@@ -71,7 +73,8 @@ def train(
         augment: `"case"` also trains on other cases, and `"layout"` on headings, lists and tables.
         teacher: A tagger whose probabilities are learnt, where the data has no labels.
         unlabelled: Text for the teacher to read.
-        keep_labels: Whether the base fills in those of its labels that the data lacks.
+        keep_labels: Whether the base's labels stay, unless the data's replace them. If not, the
+            model has only the data's.
         word_shapes: Whether to tell an uncased base the case of each word.
         options: How to run the loop.
         monitor: Hears how the run is going.
@@ -96,23 +99,37 @@ def train(
     found = _seeing_case(Model.find(base, None), "case" in augment, word_shapes)
 
     known = TagSet(found.checkpoint.labels).tags if found.checkpoint.task == "tag" else []
+    old = _labels(found if OUTSIDE in known else None)  # else its outputs have no names
     guide = None if teacher is None else Model.find(teacher, "tag")
     wanted = labels_in(documents_of(corpora)).keys() | _labels(guide)
-    tags, old_rows, scheme = head_rows(known, sorted(wanted))
+    samples = [opening(corpus, _CHECK_CHARACTERS // len(corpora)) for corpus in corpora]
+    may_fit = may_fit_to_data(began_as := workspace.began_as())
+    kin = Kinship()
+    if may_fit and old and wanted - old:
+        met = read_by(found, documents_of(samples), segmenter, options.threads)
+        kin = kinship(met, old, wanted)
+    if may_fit and not keep_labels:
+        kin = replace(kin, replaced=old - wanted)
+    for line in kin.described():
+        say(line)
+    tags, old_rows, scheme = head_rows(known, sorted(wanted), kin.parents, kin.replaced)
     targets = Targets(tags, scheme)
     if dev is not None:
         _check_dev(documents_of(held_out), targets.labels)
     corpora = [with_kinds(corpus, targets.labels) for corpus in corpora]
     lacking = {label for label in targets.labels if not TREE.among(label, wanted)}
     wanted = targets.labels - lacking
-    keeping = bool(lacking) and keep_labels and may_keep_labels(workspace.began_as())
+    keeping = bool(lacking) and keep_labels and may_keep_labels(began_as)
     if keeping:
         say(
             f"The data has no {', '.join(sorted(lacking))}, so {base} fills them in where it finds "
             "them. --no-keep-labels turns that off."
         )
         guide, wanted = guide or Model.find(base, "tag"), targets.labels
-    teach = Teacher(guide, targets, options, monitor) if guide else None
+    teach: Teach | None = None
+    if guide:
+        every = Targets(head_rows(known, sorted(wanted))[0], scheme) if kin.replaced else targets
+        teach = narrowed(Teacher(guide, every, options, monitor), every, targets)
     shares = []
     for corpus in [*corpora, *texts]:
         unknown = {label for label in wanted if not corpus.covers(label)}
@@ -123,23 +140,34 @@ def train(
     del teach
 
     from widener.training.fit import fit
+    from widener.training.hardware import favours_int8
     from widener.training.tag.objective import Tagging
 
+    is_adding = bool(old - kin.replaced) and keep_labels and not kin.is_scheme
     objective = Tagging(
         found,
         shares,
         targets,
         old_rows,
-        Judge(held_out or _sample(corpora), found.vocabulary, tags, segmenter),
-        has_dev=bool(held_out),
+        Judge(samples, found.vocabulary, tags, segmenter),
+        Judge(held_out, found.vocabulary, tags, segmenter) if held_out else None,
         recipe=recipe,
         window=options.window,
         wrap=wrap,
         augment=augment,
+        may_fit=may_fit,
+        is_adding=is_adding,
     )
-    if keeping and recipe == "packed":  # small steps, so that little is forgotten
+    if (
+        keeping and not kin.is_scheme and recipe == "packed"
+    ):  # small steps, so that little is forgotten
         objective.defaults = replace(objective.defaults, learning_rate=3e-5, adapter_rate=3e-4)
     objective.description["teacher"] = None if teacher is None else str(teacher)
+    if may_fit:
+        objective.description["parents"] = dict(kin.parents)
+    if objective.has_few:
+        int8 = began_as["mixed_precision"] == "int8" if began_as else favours_int8(options)
+        options = options_for_few(options, found, int8)
     return fit(objective, workspace, options, monitor)
 
 
@@ -211,12 +239,3 @@ def _seeing_case(base: Model, recase: bool, shapes: bool) -> Model:
 
 def _labels(model: Model | None) -> frozenset[str]:
     return frozenset(TagSet(model.checkpoint.labels).labels[1:] if model else ())
-
-
-def _sample(corpora: Sequence[TrainingCorpus]) -> list[TrainingCorpus]:
-    documents = documents_of(corpora[:1])
-    sizes = np.cumsum([len(document.text) for document in documents])
-    return [
-        replace(corpus, documents=documents[: np.searchsorted(sizes, _CHECK_CHARACTERS) + 1])
-        for corpus in corpora[:1]
-    ]

@@ -93,6 +93,22 @@ def documents_of(corpora: Iterable[TrainingCorpus]) -> list[Document]:
     return [document for corpus in corpora for document in corpus.documents]
 
 
+def opening(corpus: TrainingCorpus, n_characters: int) -> TrainingCorpus:
+    """About so much of its beginning. A corpus that marks no documents is cut at a sentence."""
+    documents = []
+    for document in corpus.documents:
+        documents.append(document)
+        if len(document.text) >= n_characters:
+            if sentences := tuple(s for s in document.sentences or () if s.start < n_characters):
+                end = sentences[-1].end
+                entities = tuple(e for e in document.entities or () if e.end <= end)
+                text = document.text[:end]
+                documents[-1] = Document(text, None, entities, sentences, partial=document.partial)
+            break
+        n_characters -= len(document.text)
+    return replace(corpus, documents=documents)
+
+
 def _renamed(corpus: TrainingCorpus) -> TrainingCorpus:
     documents = list(corpus.documents)
     names = {

@@ -1,13 +1,16 @@
 """The tags of a new head, and what it inherits from the base's."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from widener.labels import TREE
 from widener.tags import Scheme, split_tag
 
 
 def head_rows(
-    known: Sequence[str], labels: Sequence[str]
+    known: Sequence[str],
+    labels: Sequence[str],
+    parents: Mapping[str, str] | None = None,
+    dropped: Collection[str] = (),
 ) -> tuple[list[str], list[int | None], Scheme]:
     """The new head's tags, the row of the old head that each starts from, and their scheme."""
     old = {split_tag(tag): i for i, tag in reversed(list(enumerate(known)))}
@@ -19,12 +22,13 @@ def head_rows(
     )
     wanted = [
         ("O", ""),
-        *((role, label) for label in ordered for role in ("BIES" if ends else "BI")),
+        *((role, x) for x in ordered if x not in dropped for role in ("BIES" if ends else "BI")),
     ]
     wanted.sort(key=lambda tag: old.get(tag, len(known)))  # the old rows stay in their order
     # A tag that the base lacks starts as its label's I- tag, or else as its parent's tag.
+    kin = {x: [*TREE.lineage(x), (parents or {}).get(x, x)] for _, x in wanted}
     rows = [
-        next((old[r, x] for x in TREE.lineage(label) for r in (role, "I") if (r, x) in old), None)
+        next((old[r, x] for x in kin[label] for r in (role, "I") if (r, x) in old), None)
         for role, label in wanted
     ]
     return (

@@ -10,13 +10,19 @@ from widener.context.pieces import Floats, Ints
 from widener.document import Document, Entity
 from widener.errors import quote, warn
 from widener.segment import Segmenter
-from widener.tags import tag_spans
+from widener.tags import split_tag, tag_spans
 from widener.training.tag.corpora import TrainingCorpus
 from widener.training.tag.examples import Share
 from widener.training.tag.targets import Line, Targets, Text
 
 # For documents that are split into words: each one's probabilities, [n_words, n_tags].
 Teach = Callable[[Sequence[Document]], Sequence[Floats]]
+
+
+def narrowed(teach: Teach, every: Targets, own: Targets) -> Teach:
+    """Its readings, which are in `every` tag, without the tags that the student lacks."""
+    columns = [every.index[split_tag(tag)] for tag in own.tags]
+    return teach if every is own else lambda texts: [rows[:, columns] for rows in teach(texts)]
 
 
 def aligned_corpus(

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,15 +19,18 @@ from widener.models.weights.checkpoint import RECASE, WORD_SHAPES
 from widener.models.weights.settings import Settings
 from widener.options import Reading, Wrap
 from widener.scoring.scores import labels_of
+from widener.tags import split_tag
 from widener.training.heads import load_base, set_outputs
 from widener.training.objective import Forward, Measures, Objective, fingerprint, safest_precision
 from widener.training.options import Recipe
 from widener.training.schedule import Defaults, Epoch, Example
 from widener.training.slimming import add_word_shapes
 from widener.training.tag.augment import Augmenter
-from widener.training.tag.calibration import Judge
+from widener.training.tag.calibration import Judge, warn_unless_fitted
 from widener.training.tag.corpora import documents_of
 from widener.training.tag.examples import Share, TagExamples, training_window
+from widener.training.tag.few import FEW_PIECES, defaults_for_few
+from widener.training.tag.probe import fit_rows
 from widener.training.tag.targets import Targets
 
 _BATCH_PIECES, _LEAST_BATCH_PIECES, _LEAST_STEPS_IN_EPOCH = 1024, 128, 32
@@ -35,6 +39,7 @@ DEFAULTS: dict[Recipe, Defaults] = {
     "paper": Defaults(epochs=3, learning_rate=3e-5, batch_size=8, keep_best=False),
     "single": Defaults(epochs=3, learning_rate=7e-5, batch_size=32, keep_best=False),
 }
+_PROBE_PIECES = 12_000
 
 
 class Tagging(Objective):
@@ -44,17 +49,19 @@ class Tagging(Objective):
         shares: Sequence[Share],
         targets: Targets,
         old_rows: Sequence[int | None],
-        judge: Judge,
+        own: Judge,  # on some of the training data
+        dev: Judge | None,
         *,
-        has_dev: bool,  # without, the judge holds some of the training data, to check int8 on
         recipe: Recipe,
         window: int | None,
         wrap: Wrap,
         augment: Collection[str] = (),
+        may_fit: bool,  # the head and the defaults, to few examples
+        is_adding: bool,  # to the base's labels, which must not suffer
     ) -> None:
         self.base, self.defaults = base, DEFAULTS[recipe]
-        self._recipe, self._judge, self._has_dev = recipe, judge, has_dev
-        self._tags, self._old_rows = targets.tags, old_rows
+        self._recipe, self._own, self._dev = recipe, own, dev
+        self._tags, self._old_rows, self._is_adding = targets.tags, old_rows, is_adding
         size = training_window(base, recipe, window)
         augmenter = Augmenter(targets, augment) if augment else None
         self._examples = TagExamples(shares, base.vocabulary, targets, size, wrap, augmenter)
@@ -63,6 +70,16 @@ class Tagging(Objective):
         if recipe == "packed":  # a small corpus gets small batches, so that an epoch has some steps
             share = max(len(pieces.ids) // _LEAST_STEPS_IN_EPOCH, _LEAST_BATCH_PIECES)
             self.defaults = replace(self.defaults, batch_pieces=min(share, _BATCH_PIECES))
+        inherited = {split_tag(tag) for tag in base.checkpoint.labels}
+        self._new_rows = [
+            i
+            for i, (tag, row) in enumerate(zip(self._tags, old_rows, strict=True))
+            if row is None or split_tag(tag) not in inherited
+        ]
+        is_small = recipe == "packed" and len(pieces.ids) < FEW_PIECES
+        self.has_few = may_fit and is_small and bool(self._new_rows)
+        if self.has_few:
+            self.defaults = defaults_for_few(self.defaults, base, is_adding)
         if not augment:  # which brings pieces of its own
             ends = base.vocabulary.opening + base.vocabulary.closing
             self.used_pieces = np.append(joined([Input(pieces.ids)])[0], ends)
@@ -85,7 +102,7 @@ class Tagging(Objective):
             "data": fingerprint([pieces.ids, pieces.sentence_starts, rows]),
             "weights": [[share.weight, share.keep_empty] for share in shares],
             "augment": sorted(augment),
-            "dev_entities": labels_of(documents_of(judge.corpora)).total() if has_dev else 0,
+            "dev_entities": labels_of(documents_of(dev.corpora)).total() if dev else 0,
         }
 
     def new_model(self) -> Any:
@@ -104,6 +121,16 @@ class Tagging(Objective):
             setattr(model.config, RECASE, True)
         return model
 
+    def start(self, model: Any, device: torch.device) -> None:
+        if self.has_few:
+            epoch = self.epoch(random := np.random.default_rng(0))
+            order = random.permutation(len(epoch.lengths))
+            n = np.asarray(epoch.lengths)[order].cumsum().searchsorted(_PROBE_PIECES) + 1
+            examples = [epoch.example(i) for i in order[:n].tolist()]
+            outside = self._examples.targets.outside if self._is_adding else None
+            fit_rows(model.to(device), examples, self._new_rows, tag_loss, outside)
+            model.cpu()
+
     def epoch(self, random: np.random.Generator) -> Epoch:
         return self._examples.epoch(self._recipe, random)
 
@@ -116,16 +143,19 @@ class Tagging(Objective):
         return tag_loss(logits, rows.to(logits.device)) / n_targets
 
     def evaluate(self, model: Any) -> Measures:
-        return {"f1": self._judge.f1(TorchEncoder(model), self._reading)} if self._has_dev else {}
+        return {"f1": self._dev.f1(TorchEncoder(model), self._reading)} if self._dev else {}
 
     def calibrate(self, trained: Model, graphs: Path) -> tuple[Settings, Measures]:
+        judge = self._dev or self._own
+        scores = cache(lambda judge, encoder: judge.scores(encoder, self._reading))
         precision, encoder, _ = safest_precision(
-            trained, "tag", graphs, lambda e: {"f1": self._judge.f1(e, self._reading)}
+            trained, "tag", graphs, lambda e: {"f1": scores(judge, e).f1}
         )
+        warn_unless_fitted(scores(self._own, encoder))
         settings = Settings(self._reading, precision, context=self._recipe != "single")
-        if not self._has_dev:
+        if not self._dev:
             return settings, {}
-        reading, f1 = self._judge.best_reading(RememberingEncoder(encoder), self._reading)
+        reading, f1 = self._dev.best_reading(RememberingEncoder(encoder), self._reading)
         return replace(settings, reading=reading), {"f1": f1}
 
 
