@@ -113,7 +113,7 @@ def own_labels(documents):
 def test_a_few_examples_replace_the_labels_that_they_rename(solver, tmp_path, keep):
     said, monitor = [], Monitor()
     monitor.say = said.append
-    data = own_labels(riddles(16, 5))
+    data = own_labels([*riddles(16, 5), sentence("we saw Odo/B-PER")])
     options = TrainOptions(epochs=2)
     with warnings.catch_warnings(action="error", category=WidenerWarning):
         record = train(
