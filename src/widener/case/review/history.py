@@ -31,6 +31,7 @@ class Choices:
     checked: dict[str, int | None] = field(default_factory=dict)  # with its newest passage then
     joins: list[Any] = field(default_factory=list)
     drawings: dict[str, Any] = field(default_factory=dict)  # by a file, a space and a page
+    examples: dict[str, Any] = field(default_factory=dict)  # by their place: see examples.py
 
     @property
     def unticked(self) -> list[str]:

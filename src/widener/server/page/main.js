@@ -12,6 +12,7 @@ import { drawPages } from "./pages.js";
 import { openFiles, review, take, turnTo } from "./review.js";
 import { isStored } from "./server.js";
 import { drawSheet } from "./sheet.js";
+import { drawTeaching, passAndGoOn } from "./teaching.js";
 
 review.onChange = () => {
   const { undo, redo } = review.view;
@@ -26,6 +27,7 @@ review.onChange = () => {
   drawFiles();
   drawSheet();
   drawPages();
+  drawTeaching();
 };
 
 if (isStored) turnTo({});
@@ -39,6 +41,7 @@ const SHORT_CUTS = {
   "n": checkNext,
   "m": editSelection,
   "c": check,
+  "p": passAndGoOn,
   "/": () => $("phrase").focus(),
   "Control+z": undo,
   "Control+Shift+z": redo,

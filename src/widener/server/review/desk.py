@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain, islice
 from pathlib import Path
 
@@ -94,6 +94,15 @@ class Desk:
         settle(self.case, self.policy, self.style, review_key(self.case, self.style), progress)
         self.case.save()
         self._is_settled = True
+
+    def take_model(self, folder: Path) -> None:
+        """From now on, in later sittings and runs too. It may have been trained anew."""
+        self.asked = replace(self.asked, tagger=replace(self.asked.tagger, model=folder))
+        self.asked.store(self.case)
+        loaded = cache(lambda: Tagger.of(self.asked.tagger))
+        self._load = lambda _: loaded()
+        self.case.set("searched", None)
+        self.unsettle()
 
     def find(self, progress: Progress) -> None:
         asked = self.asked

@@ -11,10 +11,11 @@ from pydantic import BaseModel, StringConstraints
 
 from widener.reports.page import asset
 from widener.server.guard import Guard
-from widener.server.review import corrections, downloads, pages, views
+from widener.server.review import corrections, downloads, examples, pages, views
 from widener.server.review.desk import Desk
 from widener.server.review.desks import Desks, at
 from widener.server.review.steps import AnyStep, Spot, Upload
+from widener.server.review.teaching import Teaching
 from widener.server.review.views import Id
 from widener.server.work import Checkpoint, reply, work_router
 
@@ -88,7 +89,7 @@ def page_routes(guard: Guard, desks: Desks) -> APIRouter:
 
 
 def routes(guard: Guard, desks: Desks) -> APIRouter:
-    router = work_router(guard, guard.max_bytes * _ROOM_FOR_FILES)
+    router, teaching = work_router(guard, guard.max_bytes * _ROOM_FOR_FILES), Teaching()
 
     def once(change: Change, work: Callable[[Desk], Any]) -> Response:
         with at(desks, change.desk) as desk:
@@ -121,7 +122,8 @@ def routes(guard: Guard, desks: Desks) -> APIRouter:
         with at(desks, look.desk) as desk:
             sheet = views.sheet(desk, look.file, look.part, look.place and look.place[0])
             names, hits = views.names(desk, look.sought), views.hits(desk.case, look.sought)
-            return reply(views.overview(desk) | {"sheet": sheet, "names": names, "hits": hits})
+            more = {"sheet": sheet, "names": names, "hits": hits, "examples": examples.tally(desk)}
+            return reply(views.overview(desk) | more)
 
     @router.post("/review/names")
     def names(look: Looking) -> Response:
@@ -132,6 +134,22 @@ def routes(guard: Guard, desks: Desks) -> APIRouter:
     def doubt(look: Looking) -> Response:
         with at(desks, look.desk) as desk:
             return reply(views.next_doubt(desk.case, look.file, look.place))
+
+    @router.post("/review/uncertain")
+    def uncertain(request: Request) -> Response:
+        with at(desks, request.desk) as desk:
+            return reply(examples.least_certain(desk))
+
+    @router.post("/review/train")
+    def train(request: Request) -> Response:
+        with at(desks, request.desk) as desk:
+            teaching.start(desk)
+            return reply(teaching.state(desk))
+
+    @router.post("/review/training")
+    def training(request: Request) -> Response:
+        with at(desks, request.desk) as desk:
+            return reply(teaching.state(desk))
 
     @router.post("/review/reach")
     def reach(look: Looking) -> Response:

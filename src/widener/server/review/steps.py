@@ -20,7 +20,7 @@ from widener.errors import InputError, UsageError, WidenerError, plural
 from widener.labels import LABELS
 from widener.redaction.finding.columns import KEEP
 from widener.redaction.policy import Base
-from widener.server.review import corrections
+from widener.server.review import corrections, examples
 from widener.server.review.desk import UPLOAD, Desk
 from widener.server.review.pages import file_of
 from widener.server.review.views import Id, mark_at, reach_of
@@ -258,6 +258,17 @@ class NewLabel(Step):
         return _changed(desk, f"Added the label {label}", labels={label: self.parent})
 
 
+class Example(Step):
+    """A person says that their own labels are right in a stretch of text."""
+
+    kind: Literal["example"]
+    place: Spot
+
+    def take(self, desk: Desk) -> str:
+        what = f"Passed {_quoted(_text_at(desk.case, self.place))} as an example"
+        return _changed(desk, what, examples=examples.passed(desk, self.place))
+
+
 class Draw(Step):
     kind: Literal["draw"]
     file: Id
@@ -286,7 +297,19 @@ class Travel(Step):
 
 
 AnyStep = Annotated[
-    Add | Show | Check | Settle | Mask | Join | Part | Choose | Column | NewLabel | Draw | Travel,
+    Add
+    | Show
+    | Check
+    | Settle
+    | Mask
+    | Join
+    | Part
+    | Choose
+    | Column
+    | NewLabel
+    | Example
+    | Draw
+    | Travel,
     Field(discriminator="kind"),
 ]
 
