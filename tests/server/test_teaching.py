@@ -27,7 +27,7 @@ def review(tmp_path, monkeypatch):
         yield Review(client, a_txt="\n\n".join(PARAGRAPHS))
 
 
-def passing(review):
+def accepting(review):
     while place := review.ask("uncertain"):
         yield "\n\n".join(PARAGRAPHS)[place[1] : place[2]]
         review.take("example", place=place)
@@ -39,24 +39,24 @@ def tally(review):
 
 def test_the_least_certain_passages_come_first_and_each_comes_once(review):
     review.take("label", label="ship")
-    assert list(passing(review)) == [PARAGRAPHS[i] for i in (3, 2, 1, 0)]
+    assert list(accepting(review)) == [PARAGRAPHS[i] for i in (3, 2, 1, 0)]
     assert tally(review) == {"passages": 4, "labels": {"SHIP": 3}}
     review.take("undo")
-    assert list(passing(review)) == PARAGRAPHS[:1]
+    assert list(accepting(review)) == PARAGRAPHS[:1]
 
 
-def test_a_new_label_is_sought_where_it_is_marked_and_in_passages_that_were_passed(review):
+def test_a_new_label_is_sought_where_it_is_marked_and_in_passages_that_were_accepted(review):
     review.take("label", label="hour")
     review.take("mask", phrase="dawn", label="HOUR")
-    assert list(passing(review)) == [PARAGRAPHS[i] for i in (1, 0, 2, 3)]
+    assert list(accepting(review)) == [PARAGRAPHS[i] for i in (1, 0, 2, 3)]
     review.take("label", label="ship")
-    assert len(list(passing(review))) == 4
+    assert len(list(accepting(review))) == 4
     assert tally(review) == {"passages": 4, "labels": {"HOUR": 1, "SHIP": 3}}
 
 
 def test_a_later_decision_corrects_an_example(review):
     review.take("label", label="ship")
-    list(passing(review))
+    list(accepting(review))
     review.decide("removed", "Petrel")
     review.decide("kept", "Tern")
     assert tally(review)["labels"] == {"SHIP": 2}
@@ -64,7 +64,7 @@ def test_a_later_decision_corrects_an_example(review):
     assert tally(review)["labels"] == {"SHIP": 3}
 
 
-def test_a_passage_is_not_passed_while_its_finds_are_hidden(review):
+def test_a_passage_is_not_accepted_while_its_finds_are_hidden(review):
     review.take("label", label="ship", parent="PRODUCT")
     step = {"kind": "example", "place": review.ask("uncertain")}
     assert "Tick SHIP" in review.post("step", step=step).text
@@ -73,7 +73,7 @@ def test_a_passage_is_not_passed_while_its_finds_are_hidden(review):
 def test_training_needs_examples_and_a_free_folder(review, file):
     review.take("label", label="ship")
     assert "no example yet" in review.post("train").text
-    list(passing(review))
+    list(accepting(review))
     notes = file("my.case.model/notes.txt", "mine")
     assert "is in the way" in review.post("train").text
     assert list(notes.parent.iterdir()) == [notes]
@@ -101,9 +101,9 @@ def test_from_a_new_label_to_a_model_that_finds_it(page, file, tiny, tmp_path):
         press(page, "Mask")
         says(page, "as SHIP")
         for following in ("the word is", "Halvard"):
-            page.keyboard.press("p")
+            page.keyboard.press("a")
             expect(page.locator("#passage")).to_contain_text(following)
-        expect(page.locator("#n-examples")).to_have_text("2 passages passed, with 1 SHIP.")
+        expect(page.locator("#n-examples")).to_have_text("2 passages accepted, with 1 SHIP.")
         press(page, "Checked")
         says(page, "as checked")
         press(page, "Train")

@@ -12,7 +12,7 @@ import { drawPages } from "./pages.js";
 import { openFiles, review, take, turnTo } from "./review.js";
 import { isStored } from "./server.js";
 import { drawSheet } from "./sheet.js";
-import { drawTeaching, passAndGoOn } from "./teaching.js";
+import { acceptAndGoOn, drawTeaching } from "./teaching.js";
 
 review.onChange = () => {
   const { undo, redo } = review.view;
@@ -41,7 +41,7 @@ const SHORT_CUTS = {
   "n": checkNext,
   "m": editSelection,
   "c": check,
-  "p": passAndGoOn,
+  "a": acceptAndGoOn,
   "/": () => $("phrase").focus(),
   "Control+z": undo,
   "Control+Shift+z": redo,

@@ -7,9 +7,9 @@ import { inTurn, refresh, review, take } from "./review.js";
 import { ask, isStored } from "./server.js";
 import { textOf, visit } from "./sheet.js";
 
-const QUOTED = 30; // characters from each end of a passage
+const QUOTED = 4; // words from each end of a passage
 
-let shown = null; // the place of the passage that is to be passed
+let shown = null; // the place of the passage that is to be accepted
 let isTraining = false;
 
 function shownRange() {
@@ -18,27 +18,27 @@ function shownRange() {
 }
 
 function quoted([key, start, end]) {
-  const points = [...textOf(key).text].slice(start, end);
-  return `“${(points.length > 2 * QUOTED ? [...points.slice(0, QUOTED), " … ", ...points.slice(-QUOTED)] : points).join("")}”`;
+  const words = [...textOf(key).text].slice(start, end).join("").split(/\s+/);
+  return `“${(words.length > 2 * QUOTED ? [...words.slice(0, QUOTED), "…", ...words.slice(-QUOTED)] : words).join(" ")}”`;
 }
 
 export function drawTeaching() {
   const { passages = 0, labels = {} } = review.view.examples ?? {};
   const counts = Object.entries(labels);
   $("teaching").hidden = !isStored || !counts.length;
-  $("n-examples").textContent = `${plural(passages, "passage")} passed, with ${counts.map(([label, n]) => `${n} ${label}`).join(", ")}.`;
+  $("n-examples").textContent = `${plural(passages, "passage")} accepted, with ${counts.map(([label, n]) => `${n} ${label}`).join(", ")}.`;
   const range = shownRange();
   if (range) CSS.highlights?.set("passage", new Highlight(range));
   else CSS.highlights?.delete("passage");
   $("passage").textContent = range ? `Mark every ${Object.keys(labels).join(" and ")} in ${quoted(shown)}` : "";
-  $("passage").hidden = $("pass").hidden = !range;
+  $("passage").hidden = $("accept").hidden = !range;
   $("uncertain").hidden = Boolean(range);
   $("train").ariaDisabled = isTraining || !counts.some(([, n]) => n);
 }
 
 async function showNext() {
   shown = await inTurn(() => ask("uncertain"));
-  if (shown === null) say("Every passage is passed.");
+  if (shown === null) say("Every passage is accepted.");
   if (shown) await visit(shown);
   drawTeaching();
   const range = shownRange();
@@ -46,13 +46,13 @@ async function showNext() {
   $("sheet").dispatchEvent(new Event("wanted"));
   range.startContainer.parentElement.scrollIntoView({ block: "nearest", inline: "nearest" });
   scrollBy(0, range.getBoundingClientRect().top - innerHeight / 3);
-  $("pass").focus({ preventScroll: true });
+  $("accept").focus({ preventScroll: true });
 }
 
-export async function passAndGoOn() {
+export async function acceptAndGoOn() {
   if ($("teaching").hidden) return;
   const place = shownRange() && shown;
-  shown = null; // a second press must not pass it again
+  shown = null; // a second press must not accept it again
   if (!place || (await take({ kind: "example", place }))) await showNext();
 }
 
@@ -71,7 +71,7 @@ async function follow(route) {
 }
 
 $("uncertain").addEventListener("click", showNext);
-$("pass").addEventListener("click", passAndGoOn);
+$("accept").addEventListener("click", acceptAndGoOn);
 $("train").addEventListener("click", () => {
   if (isTraining) return;
   isTraining = true;

@@ -1,4 +1,4 @@
-"""Examples of a person's own labels: which passage to show them next, and those that they passed.
+"""Examples of a person's own labels: which passage to show them next, and those that they accepted.
 
 A long text is taken in stretches of a few sentences, each of which the page calls a passage.
 """
@@ -39,13 +39,13 @@ def least_certain(desk: Desk) -> Place | None:
         if id not in stretches:
             stretches[id] = list(_stretches(desk, id))
         for start, end in stretches[id]:
-            passed = desk.choices.examples.get(_key((id, start, end)), {}).get("labels", ())
-            if (at is None or start <= at < end) and not {*labels} <= {*passed}:
+            accepted = desk.choices.examples.get(_key((id, start, end)), {}).get("labels", ())
+            if (at is None or start <= at < end) and not {*labels} <= {*accepted}:
                 return id, start, end
     return None
 
 
-def passed(desk: Desk, place: Place) -> dict[str, Any]:
+def accepted(desk: Desk, place: Place) -> dict[str, Any]:
     """What to store of a stretch as it is shown, since the next model may find other things."""
     labels, (id, start, end) = list(desk.choices.labels), place
     if not labels:

@@ -265,8 +265,8 @@ class Example(Step):
     place: Spot
 
     def take(self, desk: Desk) -> str:
-        what = f"Passed {_quoted(_text_at(desk.case, self.place))} as an example"
-        return _changed(desk, what, examples=examples.passed(desk, self.place))
+        what = f"Accepted {_quoted(_text_at(desk.case, self.place))} as an example"
+        return _changed(desk, what, examples=examples.accepted(desk, self.place))
 
 
 class Draw(Step):

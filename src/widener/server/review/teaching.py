@@ -31,7 +31,7 @@ class Teaching:
         folder, tagger = _folder(desk), desk.asked.tagger.portable()
         in_use = (for_masking(tagger) if tagger.segmenter.language == "en" else tagger).chosen_model
         if not any(examples.tally(desk)["labels"].values()):
-            raise UsageError("There is no example yet. Mark some, and pass their passages.")
+            raise UsageError("There is no example yet. Mark some, and accept their passages.")
         if folder.exists() and not desk.case.get(_BASE):
             raise UsageError(f"{folder} is in the way of the new model. Move it.")
         try:
@@ -39,7 +39,7 @@ class Teaching:
             folder.mkdir(0o700, exist_ok=True)  # a model can give away what it learnt from
         except (WidenerError, OSError) as error:
             raise UsageError(str(error)) from None
-        if Path(in_use).resolve() != folder.resolve():
+        if Path(in_use or "").resolve() != folder.resolve():
             desk.case.set(_BASE, str(in_use))
         run = {
             "documents": [
