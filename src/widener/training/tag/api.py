@@ -161,7 +161,10 @@ def train(
     if (
         keeping and not kin.is_scheme and recipe == "packed"
     ):  # small steps, so that little is forgotten
-        objective.defaults = replace(objective.defaults, learning_rate=3e-5, adapter_rate=3e-4)
+        rate, adapter_rate = (2e-5, 2e-4) if objective.has_few else (3e-5, 3e-4)
+        objective.defaults = replace(
+            objective.defaults, learning_rate=rate, adapter_rate=adapter_rate
+        )
     objective.description["teacher"] = None if teacher is None else str(teacher)
     if may_fit:
         objective.description["parents"] = dict(kin.parents)

@@ -21,7 +21,7 @@ _AS_GOOD = 0.001  # F1 that is not worth another pass
 _FITTED, _TELLING_MENTIONS = 0.5, 10  # recall, of all labels and of each with so many mentions
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Judge:
     corpora: Sequence[TrainingCorpus]
     vocabulary: Vocabulary

@@ -46,7 +46,8 @@ def meetings(marked: Document, found: Document) -> Iterator[Meeting]:
         near = [one for one in finds if _shared(one, span) > 0]
         touched.update(near)
         best = max(near, key=lambda one: _shared(one, span), default=None)
-        yield from ((x, best and best.label) for x in choices(span.label) if x != OUTSIDE)
+        called = best.label if best else None
+        yield from ((x, called) for x in choices(span.label) if x != OUTSIDE)
     if not marked.partial:
         yield from ((None, one.label) for one in finds if one not in touched)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +11,13 @@ from torch.nn.utils.rnn import pad_sequence
 
 from widener.context.decoding import TagSet
 from widener.models.model import Model
-from widener.models.running.encoder import Input, joined
+from widener.models.running.encoder import Encoder, Input, joined
 from widener.models.running.remembering import RememberingEncoder
 from widener.models.running.torch_encoder import TorchEncoder
 from widener.models.weights.checkpoint import RECASE, WORD_SHAPES
 from widener.models.weights.settings import Settings
 from widener.options import Reading, Wrap
-from widener.scoring.scores import labels_of
+from widener.scoring.scores import Scores, labels_of
 from widener.tags import split_tag
 from widener.training.heads import load_base, set_outputs
 from widener.training.objective import Forward, Measures, Objective, fingerprint, safest_precision
@@ -147,11 +146,15 @@ class Tagging(Objective):
 
     def calibrate(self, trained: Model, graphs: Path) -> tuple[Settings, Measures]:
         judge = self._dev or self._own
-        scores = cache(lambda judge, encoder: judge.scores(encoder, self._reading))
-        precision, encoder, _ = safest_precision(
-            trained, "tag", graphs, lambda e: {"f1": scores(judge, e).f1}
-        )
-        warn_unless_fitted(scores(self._own, encoder))
+        scores: dict[Encoder, Scores] = {}
+
+        def measure(encoder: Encoder) -> Measures:
+            scores[encoder] = judge.scores(encoder, self._reading)
+            return {"f1": scores[encoder].f1}
+
+        precision, encoder, _ = safest_precision(trained, "tag", graphs, measure)
+        own = self._own.scores(encoder, self._reading) if self._dev else scores[encoder]
+        warn_unless_fitted(own)
         settings = Settings(self._reading, precision, context=self._recipe != "single")
         if not self._dev:
             return settings, {}

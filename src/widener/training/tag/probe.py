@@ -14,7 +14,8 @@ from widener.training.unpadded import forward
 
 _BATCH_WINDOWS, _ITERATIONS = 8, 60
 _N_STRANGERS = 2  # for each piece of a name
-_PULL = 0.1  # towards the rows as they came, for features of length 1
+# Towards the rows as they came, for features of length 1. Strangers hold them back too.
+_PULL, _PULL_WITH_STRANGERS = 0.1, 0.03
 
 
 def fit_rows(
@@ -31,7 +32,7 @@ def fit_rows(
     with torch.no_grad():
         if outside is not None:
             old = [i for i in range(len(head.bias)) if i not in rows]
-            more = _strangers(head, features, old, outside)
+            more = _strangers(head, features, features[targets[:, old].any(1)], old, outside)
             features, targets = torch.cat([features, more[0]]), torch.cat([targets, more[1]])
         logits = head(features)
     # Centred and scaled, so that one pull suits every encoder.
@@ -40,12 +41,13 @@ def fit_rows(
     inputs = torch.nn.functional.pad((features - centre) / scale, (0, 1), value=1.0)
     change = features.new_zeros((len(rows), inputs.shape[1]), requires_grad=True)
     columns = torch.tensor(rows, device=features.device)
+    pull = _PULL if outside is None else _PULL_WITH_STRANGERS
     optimizer = torch.optim.LBFGS([change], max_iter=_ITERATIONS, line_search_fn="strong_wolfe")
 
     def total() -> torch.Tensor:
         optimizer.zero_grad()
         value = loss(logits.index_add(1, columns, inputs @ change.T), targets)
-        value = value + _PULL * change.square().sum()
+        value = value + pull * change.square().sum()
         value.backward()  # type: ignore[no-untyped-call]
         return value
 
@@ -57,20 +59,21 @@ def fit_rows(
 
 
 def _strangers(
-    head: Any, features: torch.Tensor, old: list[int], outside: int
+    head: Any, features: torch.Tensor, others: torch.Tensor, old: list[int], outside: int
 ) -> tuple[torch.Tensor, torch.Tensor]:
     """Made-up names from other fields, and the old tags that they should keep.
 
     Where most ORGs in the data are bands, nothing else says that a football club is none. Each has
-    the features that the old rows see from a piece of a name, and the rest from any other piece.
+    the features that the old rows see from a piece of a name, and the rest from one of `others`.
     """
     basis = torch.linalg.qr(head.weight[old].T).Q
-    seen = features @ basis @ basis.T
     targets = features.new_zeros((len(features), len(head.bias)))
     targets[:, old] = head(features)[:, old].softmax(-1)
     names = (targets[:, outside] < 0.5).nonzero()[:, 0].repeat(_N_STRANGERS)
-    others = torch.randint(len(features), names.shape, generator=torch.Generator().manual_seed(0))
-    return seen[names] + (features - seen)[others], targets[names]
+    rest = others[
+        torch.randint(len(others), names.shape, generator=torch.Generator().manual_seed(0))
+    ]
+    return rest + (features[names] - rest) @ basis @ basis.T, targets[names]
 
 
 def _features(model: Any, examples: Sequence[Example]) -> torch.Tensor:
