@@ -61,15 +61,21 @@ def measure(base: str, task: str, folder: str) -> float:
     train, test = splits(task)
     began = time.process_time()
     options = widener.TrainOptions(threads=1)
-    labels = widener.train(train, base=base, output=folder, options=options)["labels"]
+    record = widener.train(train, base=base, output=folder, options=options)
     seconds = time.process_time() - began
-    kept = {*labels} - {e.label for document in test for e in document.entities}
+    kept = {*record["labels"]} - {e.label for document in test for e in document.entities}
     scores = widener.score(test, tagged(folder, test), ignore=kept)
     row(f"{base}, {task}", f"F1 {100 * scores.f1:.1f}, trained in {seconds:.0f} CPU seconds")
     if task in ADDED:
         news = english("testa")[::6]
-        before, after = (widener.score(news, tagged(x, news)).f1 for x in (base, folder))
-        row("its old labels, on news", f"F1 {100 * before:.1f} before, {100 * after:.1f} after")
+        before, after = tagged(base, news), tagged(folder, news)
+        for name, found, names in (
+            ("before", before, {}),
+            ("after", after, {}),
+            ("after, with the new label as its parent", after, record["parents"]),
+        ):
+            f1 = widener.score(news, found, label_map=names).f1
+            row(f"the old labels on news, {name}", f"F1 {100 * f1:.1f}")
     else:
         row("by label", ", ".join(f"{k} {100 * one.f1:.0f}" for k, one in scores.labels.items()))
         row("kept and not scored", ", ".join(sorted(kept)) or "none")
