@@ -1,4 +1,4 @@
-"""The text that the teacher of `english-fast` reads: each source's passages richest in names.
+"""The text that the teachers of the small models read: each source's passages richest in names.
 
 Half of the sources are NLTK's, in the folder NLTK_DATA.
 """
@@ -14,6 +14,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import widener
+from benchmarks.accuracy.parties import contracts
 from benchmarks.common import CORPORA, english
 from benchmarks.panel import from_rows, panel, raw, sentences_of
 
@@ -21,15 +22,36 @@ _PASSAGE = 80  # words, after which a passage ends with its paragraph or sentenc
 _SHARED = 8  # words in a row that mark a passage as a copy of held-out text
 
 
-def unlabelled() -> Iterator[str]:
+def write_texts(folder: Path) -> None:
+    kinds = {
+        "general": general(),
+        "general-richest": general(0.3),
+        "business": business(),
+        "business-richest": business(0.45),
+    }
+    for name, texts in kinds.items():
+        if not (path := folder / f"{name}.jsonl").exists():
+            widener.write(map(widener.Document, texts), path)
+
+
+def general(share: float = 1) -> Iterator[str]:
+    """News, Wikipedia, tweets and fiction: 776,000 words, or the richest `share` of them."""
+    return _chosen(_sources(Path(os.environ["NLTK_DATA"], "corpora")), share)
+
+
+def business(share: float = 1) -> Iterator[str]:
+    """Contracts, mail, judgments and meetings, but for those that are held out."""
+    return _chosen(_business_sources(), share)
+
+
+def _chosen(sources: Iterable[tuple[int, Iterable[str]]], share: float) -> Iterator[str]:
     held_out = [d for half in ("dev", "test") for kind in panel(half).values() for d in kind]
     barred = {
         run for d in (*held_out, *english("testa"), *english("testb")) for run in _runs(d.text)
     }
-    for n_words, passages in _sources(Path(os.environ["NLTK_DATA"], "corpora")):
-        yield from richest(
-            [p for p in dict.fromkeys(passages) if barred.isdisjoint(_runs(p))], n_words
-        )
+    for n_words, passages in sources:
+        fresh = [p for p in dict.fromkeys(passages) if barred.isdisjoint(_runs(p))]
+        yield from richest(fresh, round(share * n_words))
 
 
 def richest(passages: list[str], n_words: int) -> list[str]:
@@ -69,6 +91,20 @@ def _sources(nltk: Path) -> Iterator[tuple[int, Iterable[str]]]:
     yield 30_000, _prose("\n\n".join(_texts(nltk, "abc/*.txt")).split("\n\n"), r"\n")
     yield 60_000, _tagged(_texts(nltk, "brown/c[abce]??"), r"/[^/\s]+(?!\S)")
     yield 130_000, _tagged(_texts(nltk, "masc_tagged/written/*", "utf-8"), r"_[^_\s]+(?!\S)")
+
+
+def _business_sources() -> Iterator[tuple[int, Iterable[str]]]:
+    yield 110_000, _as_typed(one.text for one in contracts("train"))
+    yield 60_000, _as_typed(one.text for one in widener.read(CORPORA / "enron"))
+    judgments = json.loads((CORPORA / "tab/train.json").read_text("utf-8"))
+    yield 50_000, _as_typed(one["text"] for one in judgments)
+    yield 20_000, _as_typed(_texts(CORPORA, "meetings/*.txt", "utf-8"))
+
+
+def _as_typed(texts: Iterable[str]) -> Iterator[str]:
+    """Passages that keep their layout, and end with a line or a sentence."""
+    passage = re.compile(rf"(?s)(?:\S+\s+){{0,{_PASSAGE}}}.*?(?:\n|[a-z]{{4}}\.\s|$)")
+    return (one.strip() for text in texts for one in passage.findall(text))
 
 
 def _texts(folder: Path, pattern: str, encoding: str = "latin-1") -> list[str]:

@@ -1,4 +1,4 @@
-"""The built-in models beside their peers: speed on one core and on two, start-up and memory.
+"""The built-in models beside their peers: speed on one core.
 
 First run `benchmarks.accuracy.kinds` on all of them, and `benchmarks.accuracy.paper test english`
 on ours. This draws docs/models.png and, with --record, writes the figures of `widener models`.
@@ -7,26 +7,21 @@ on ours. This draws docs/models.png and, with --record, writes the figures of `w
 import json
 import re
 import sys
-import tempfile
 import time
-from functools import partial
-from itertools import cycle, islice
 from pathlib import Path
 
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter
 
-import widener
 from benchmarks.accuracy.kinds import result_path
-from benchmarks.common import MODEL, WIDENER, heading, process, row, seconds
+from benchmarks.common import MODEL, heading, row
 from benchmarks.panel import panel, raw
 from benchmarks.taggers import Tag, tagger
 from widener.models.finding.catalogue import FIGURES
 from widener.models.finding.lookup import built_in, find_checkpoint
 from widener.segment import Segmenter
 
-ROUNDS = 2  # interleaved; each model's best counts
-_SECONDS = 8  # of work for one thread, where two are compared with it
+_SECONDS = 5  # that a model reads for, at least
 PEERS = {
     "pipeline": "Hugging Face pipeline,\nbert-base-NER",
     "en_core_web_sm": "spaCy sm",
@@ -38,39 +33,21 @@ def n_raw_words(texts: list[str]) -> int:
     return sum(len(s.words) for text in texts for s in Segmenter().split(text))
 
 
+def sample() -> list[str]:
+    kinds = panel("dev")
+    return [raw(d).text for kind in ("news", "world news", "web") for d in kinds[kind][::8]]
+
+
 def rates(taggers: dict[str, Tag], texts: list[str]) -> dict[str, float]:
-    """Words per CPU-second."""
-    best = dict.fromkeys(taggers, 1e9)
-    for _ in range(ROUNDS):
-        for model, tag in taggers.items():
+    """Words per CPU-second, in each one's best turn. They take turns until all have had enough."""
+    turns: dict[str, list[float]] = {model: [] for model in taggers}
+    while waiting := [model for model in taggers if sum(turns[model]) < _SECONDS]:
+        for model in waiting:
             began = time.process_time()
-            tag(texts)
-            best[model] = min(time.process_time() - began, best[model])
+            taggers[model](texts)
+            turns[model].append(time.process_time() - began)
     size = n_raw_words(texts)
-    return {model: size / spent for model, spent in best.items()}
-
-
-def on_two_threads(model: str, texts: list[str]) -> float:
-    works = [partial(tagger(model, threads=n), texts) for n in (1, 2)]
-    rounds = [[seconds(work) for work in works] for _ in range(ROUNDS)]
-    one, two = map(min, zip(*rounds, strict=True))
-    return one / two
-
-
-def whole_processes(models: list[str], texts: list[str]) -> None:
-    row("model", "one sentence, whole process | peak MB")
-    with tempfile.TemporaryDirectory() as folder:
-        one, many = Path(folder, "one.txt"), Path(folder, "many.txt")
-        one.write_text("Ilsa Brenmark joined Quorix.")
-        many.write_text("\n\n".join(texts))
-        for model in models:
-            start = min(process(*WIDENER, "tag", one, "-m", model)[0] for _ in range(5))
-            row(model, f"{start:.2f} s | {process(*WIDENER, 'tag', many, '-m', model)[1]:.0f}")
-        copies = 1_000_000 // sum(len(text.split()) for text in texts) + 1
-        lines = Path(folder, "million.jsonl")
-        widener.write(map(widener.Document, texts * copies), lines)
-        peak = process(*WIDENER, "tag", lines, "-m", "english-fast")[1]
-        row("english-fast, peak MB on a million words", f"{peak:.0f}")
+    return {model: size / min(own) for model, own in turns.items()}
 
 
 def cpu() -> str:
@@ -116,19 +93,13 @@ def record(model: str, rate: float) -> dict[str, object]:
 
 if __name__ == "__main__":
     heading("onnxruntime", "spacy", "transformers")
-    kinds, ours = panel("dev"), [*built_in(), MODEL]
-    texts = [raw(d).text for kind in ("news", "world news", "web") for d in kinds[kind][::8]]
+    texts, ours = sample(), [*built_in(), MODEL]
     sentences = [t[s.start : s.end] for t in texts for s in Segmenter().split(t)]
     taggers = {model: tagger(model) for model in [*ours, *PEERS]}
     on_documents, on_sentences = rates(taggers, texts), rates(taggers, sentences)
     row("model", "words/s, documents | sentences")
     for model in taggers:
         row(model, f"{on_documents[model]:.0f} | {on_sentences[model]:.0f}")
-    size = n_raw_words(texts)
-    for model in built_in():
-        many = list(islice(cycle(texts), round(len(texts) * _SECONDS * on_documents[model] / size)))
-        row(f"{model}, two threads against one", f"{on_two_threads(model, many):.2f}")
-    whole_processes(ours, texts)
     plot(on_documents, Path(__file__).parents[2] / "docs/models.png")
     if "--record" in sys.argv:
         figures = {model: record(model, on_documents[model]) for model in built_in()}

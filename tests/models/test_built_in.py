@@ -97,10 +97,14 @@ def test_each_cell_is_a_name_of_its_own(tagger):
     assert [entity.text for entity in tagger.tag(text).entities] == cells
 
 
-@pytest.mark.xfail(strict=True, reason="a weakness that the model's card states")
 def test_a_town_alone_in_a_cell_is_a_place(tagger):
     entities = tagger.tag((CASES / "tabs.txt").read_text("utf-8")).entities
     assert [entity.label for entity in entities] == ["PER", "PER", "LOC"] * 2
+
+
+def test_a_transcripts_marks_are_no_names(tagger):
+    text = "Yeah {vocalsound} . {vocalsound} So {disfmarker} Odo Varnick has the slides {gap} ."
+    assert found(tagger.tag(text)) == people("Odo Varnick")
 
 
 def test_the_default_reads_with_context_and_is_listed(tagger, cli):

@@ -9,6 +9,7 @@ import pytest
 import torch
 import transformers
 
+from recipes.cutting import cut
 from recipes.packing import pack
 from tests.helpers import found
 from tests.models.test_parity import run, windows
@@ -233,6 +234,33 @@ def test_a_packed_model_is_its_base_and_the_differences(tiny, tmp_path, monkeypa
     expected = run(whole.encoder("tag", "fp32"), windows(whole))
     for other in others:
         assert np.abs(run(other.encoder("tag", "fp32"), windows(whole)) - expected).max() < 0.02
+
+
+def test_a_narrowed_model_can_be_trained_and_packed(tiny, tmp_path, monkeypatch):
+    monkeypatch.setattr("recipes.packing.BUILT_IN", tmp_path)
+    monkeypatch.setattr("recipes.packing._SMALL", 1000)
+    source = Model.find(tiny("bert", spread=0.1), "tag")
+    config, texts = source.checkpoint.config, [one.text for one in riddles(40)]
+    vocabulary = source.vocabulary
+    ids = vocabulary.pieces([texts[0].split()]).ids[:40].tolist()
+    inputs = [Input(np.array(vocabulary.opening + ids + vocabulary.closing))]
+
+    def logits(folder):
+        return run(Model.find(folder, "tag").encoder("tag", "fp32"), inputs)
+
+    layers, width = range(config["num_hidden_layers"]), config["intermediate_size"]
+    cut(str(source.checkpoint.folder), layers, width, texts, tmp_path / "uncut")
+    assert np.abs(logits(tmp_path / "uncut") - logits(source.checkpoint.folder)).mean() < 0.02
+    cut(str(source.checkpoint.folder), [0], width // 2, texts, tmp_path / "cut")
+    assert Model.find(tmp_path / "cut", "tag").checkpoint.config["intermediate_size"] == width // 2
+
+    options = replace(QUICK, epochs=1, freeze_embeddings=True)
+    train(riddles(5), base=tmp_path / "cut", output=tmp_path / "trained", options=options)
+    pack(tmp_path / "trained", "packed")
+    still = replace(options, learning_rate=1e-9)
+    train(riddles(5), base=tmp_path / "packed", output=tmp_path / "again", options=still)
+    for name in ("packed", "again"):
+        assert np.abs(logits(tmp_path / name) - logits(tmp_path / "trained")).max() < 0.02
 
 
 def test_processes_get_about_as_many_pieces_each():

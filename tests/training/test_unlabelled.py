@@ -1,4 +1,4 @@
-"""How the recipe of english-fast chooses the text that its teacher reads."""
+"""How the recipes of the small models choose the text that a teacher reads."""
 
 from recipes import unlabelled as recipe
 from widener import Document
@@ -18,4 +18,15 @@ def test_a_copy_of_held_out_text_is_left_out(monkeypatch):
     monkeypatch.setattr(recipe, "panel", lambda half: {"news": [held_out] * (half == "test")})
     monkeypatch.setattr(recipe, "english", lambda part: [])
     monkeypatch.setattr(recipe, "_sources", lambda nltk: [(100, [copy, other, other])])
-    assert list(recipe.unlabelled()) == [other]
+    assert list(recipe.general()) == [other]
+
+
+def test_business_text_is_cut_into_passages_whole_and_as_typed():
+    text = (
+        "From: Ilsa Brenmark\nTo: Odo Varnick\n\n"
+        + "Quorix Ltd. will pay in May of next year. " * 30
+    )
+    passages = [one for one in recipe._as_typed([text]) if one]
+    assert passages[0].startswith("From: Ilsa Brenmark\nTo: Odo Varnick\n\n")
+    assert [one.endswith("year.") for one in passages] == [True] * 4
+    assert " ".join(passages).split() == text.split()
