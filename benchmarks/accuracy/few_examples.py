@@ -19,7 +19,7 @@ FIELDS = ("ai", "literature", "music", "politics", "science")
 ADDED = {"product": "ai", "band": "music"}  # each label, and the field that has it
 TASKS = {
     "english-fast": (*FIELDS, "wnut", *ADDED),
-    "english": (*FIELDS, "wnut", *ADDED),
+    "english": (*FIELDS, "band"),
     "multilingual": ("finnish",),
 }
 N_SENTENCES = 100
