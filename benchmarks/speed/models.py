@@ -9,6 +9,7 @@ import re
 import sys
 import time
 from pathlib import Path
+from statistics import mean
 
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter
@@ -39,7 +40,12 @@ def sample() -> list[str]:
 
 
 def rates(taggers: dict[str, Tag], texts: list[str]) -> dict[str, float]:
-    """Words per CPU-second, in each one's best turn. They take turns until all have had enough."""
+    """Words per CPU-second, once each is warm. They take turns until all have read for long enough.
+
+    It is the mean of the turns: the best would flatter the quick ones, which have more.
+    """
+    for tag in taggers.values():
+        tag(texts[:2])
     turns: dict[str, list[float]] = {model: [] for model in taggers}
     while waiting := [model for model in taggers if sum(turns[model]) < _SECONDS]:
         for model in waiting:
@@ -47,7 +53,7 @@ def rates(taggers: dict[str, Tag], texts: list[str]) -> dict[str, float]:
             taggers[model](texts)
             turns[model].append(time.process_time() - began)
     size = n_raw_words(texts)
-    return {model: size / min(own) for model, own in turns.items()}
+    return {model: size / mean(own) for model, own in turns.items()}
 
 
 def cpu() -> str:
@@ -67,7 +73,9 @@ def plot(speeds: dict[str, float], path: Path) -> None:
         colour = "0.35" if model in PEERS else "C0"
         name = (PEERS | {MODEL: "bert-base-NER\nin widener"}).get(model, model)
         axes.plot(speed, panel_f1(model), "s" if model in PEERS else "o", color=colour)
-        place = {"xytext": (8, 0), "textcoords": "offset points", "va": "center"}
+        side = "right" if model == "english-fast" else "left"  # clear of english-tiny
+        offset = (8 if side == "left" else -8, 0)
+        place = {"xytext": offset, "textcoords": "offset points", "va": "center", "ha": side}
         axes.annotate(name, (speed, panel_f1(model)), color=colour, **place)
     axes.set(xscale="log", xlabel=f"words a second, on one core of {cpu()}")
     axes.set(ylabel="F1, mean of eight kinds of text")

@@ -122,9 +122,10 @@ def test_a_cached_graph_starts_without_the_libraries_that_built_it(tagger):
 
 
 @pytest.mark.large
-def test_the_small_model_tells_a_name_from_the_same_word_in_lower_case():
+@pytest.mark.parametrize("model", ["english-fast", "english-tiny"])
+def test_a_small_model_tells_a_name_from_the_same_word_in_lower_case(model):
     text = "Ilsa Brenmark flew to Lisbon. She will meet Mr Will Harwick of Quorix Ltd there."
-    assert found(Tagger("english-fast").tag(text)) == [
+    assert found(Tagger(model).tag(text)) == [
         ("Ilsa Brenmark", "PER"),
         ("Lisbon", "LOC"),
         ("Will Harwick", "PER"),
