@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import numpy as np
-
 from widener.errors import InputError, quote
 
 _VARIABLE = re.compile(r"\$([\w\[\].{}]+)", re.ASCII)
@@ -59,6 +57,8 @@ def _as_javascript(value: Any) -> str:
             raise InputError("A task has a list of lists where a text is wanted.")
         return ",".join("" if item is None else _as_javascript(item) for item in value)
     if isinstance(value, float):
+        import numpy as np  # here, or --help would load it
+
         if value and not 1e-6 <= abs(value) < 1e21:
             return np.format_float_scientific(value, trim="-", exp_digits=1)
         return np.format_float_positional(value + 0.0, trim="-")
