@@ -32,6 +32,7 @@ def test_a_box_is_drawn_a_picture_given_back_and_a_mark_settled_on_the_page(page
     with reviewing(tmp_path / "case", given) as client:
         page.goto(f"{client.base_url}/#sesame")
         page.locator("#pages").get_by_role("button", name="Odo Varnick").click()
+        expect(page.get_by_text("Drop files here")).to_be_hidden()
         press(page, "Keep visible")
         says(page, "Kept")
         expect(page.locator("mark.area")).to_have_count(0)

@@ -12,7 +12,7 @@ import { drawPages } from "./pages.js";
 import { openFiles, review, take, turnTo } from "./review.js";
 import { isStored } from "./server.js";
 import { drawSheet } from "./sheet.js";
-import { acceptAndGoOn, drawTeaching } from "./teaching.js";
+import { acceptAndGoOn, drawTeaching, followTraining } from "./teaching.js";
 
 review.onChange = () => {
   const { undo, redo } = review.view;
@@ -30,7 +30,7 @@ review.onChange = () => {
   drawTeaching();
 };
 
-if (isStored) turnTo({});
+if (isStored) turnTo({}).then(followTraining); // in this order, or the page is first drawn with no files
 else review.onChange();
 
 const [undo, redo] = ["undo", "redo"].map((kind) => () => take({ kind }));

@@ -78,4 +78,5 @@ $("train").addEventListener("click", () => {
   say("Training. You can go on meanwhile.");
   follow("train");
 });
-if (isStored) follow("training"); // a run may have begun before the page was loaded
+// A run may have begun before the page was loaded.
+export const followTraining = () => follow("training");
