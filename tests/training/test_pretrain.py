@@ -56,7 +56,7 @@ def test_pairs_of_sentences(tmp_path):
     first, second = (segments.epoch(np.random.default_rng(seed)) for seed in (0, 1))
     relations, n_same_masks = [], 0
     for i in range(len(segments)):
-        (ids, types), targets = first.example(i)
+        (ids, types, _), targets = first.example(i)
         ids = np.where(targets[:-1] == IGNORED, ids, targets[:-1])
         border = int(types.argmax())
         assert (ids[0], ids[border - 1], ids[-1], len(ids) <= 16) == (
