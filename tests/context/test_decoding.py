@@ -6,7 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from widener.context.decoding import TagSet
+from widener.context.entities import decide
 from widener.context.mentions import REACH, mention_vote
+from widener.context.words import WordScores
+from widener.document import Document
+from widener.options import Reading
 from widener.tags import illegal_spans
 
 IOB = ["O", "B-PER", "I-PER", "B-ORG", "I-ORG"]
@@ -54,6 +58,25 @@ def test_the_mention_vote_mixes_labels_and_keeps_the_split_between_b_and_i():
     mixed = vote(probabilities, ["Odo", "ODO", "odo"], 0.5)
     assert mixed[1] == pytest.approx([0, 0.65 / 4, 0.65 * 3 / 4, 0.35 / 3, 0.35 * 2 / 3])
     assert mixed[2] == pytest.approx(probabilities[2])
+
+
+@pytest.mark.parametrize(
+    ("chances", "found"),
+    [
+        ([0.99, 0.35], [0, 1]),
+        ([0.99, 0.15], [0]),  # the model is sure that this is the plain word
+        ([0.45, 0.45], []),
+        ([0.55, 0.21, 0.21, 0.21], [0]),  # doubts do not outvote a find
+    ],
+)
+def test_a_doubtful_word_follows_its_other_mentions(chances, found):
+    n = len(chances)
+    probabilities = np.array([[1 - p, 0, 0, p, 0] for p in chances], np.float32)
+    spans = np.arange(n)[:, None] * 5 + [0, 4]
+    choices = probabilities.argmax(axis=1)[:, None]
+    scores = WordScores(Document("Tern " * n), spans, np.array([0, n]), probabilities, choices)
+    entities = decide(scores, TagSet(IOB), Reading(mention_vote=0.5)).entities
+    assert [(e.start // 5, e.label) for e in entities] == [(i, "ORG") for i in found]
 
 
 def test_two_mentions_never_swap_labels():

@@ -10,7 +10,7 @@ import regex
 from numpy.typing import NDArray
 
 from widener.context.decoding import TagSet
-from widener.context.mentions import REACH, mention_vote
+from widener.context.mentions import DOUBT, REACH, mention_vote
 from widener.context.pieces import Floats, Ints
 from widener.context.words import WordScores
 from widener.document import Document, Entity, Sentence, trim
@@ -99,7 +99,7 @@ def _with_mentions(
 ) -> Floats:
     if not reading.mention_vote:
         return evidence
-    (found,) = tagset.label_of[evidence.argmax(axis=1)].nonzero()
+    (found,) = (evidence @ tagset.outside < 1 - DOUBT).nonzero()
     if len(found) < 2:
         return evidence
     return mention_vote(

@@ -12,6 +12,7 @@ from widener.segment import plain
 Flags = NDArray[np.bool_]
 
 REACH = 1000  # words to either side: further off, the same name may be someone else's
+DOUBT = 0.2  # a word that is likelier than this to be in an entity listens to its other mentions
 _SURE = 0.6  # the probability of a clear mention's label, at its least sure word
 _BARE_WEIGHT = 0.15  # of a name that stands alone, against a clear mention
 
@@ -35,7 +36,10 @@ def mention_vote(
     tagset: TagSet,
     weight: float,
 ) -> Floats:
-    """Mix the label probabilities of the `words` at `found` with those of their other mentions."""
+    """Mix the label probabilities of the `words` at `found` with those of their other mentions.
+
+    A word whose best tag is O has no vote, so a doubt can gain a name but never lose one.
+    """
     numbers: dict[str, int] = {}
     kinds = [numbers.setdefault(plain(word).casefold(), len(numbers)) for word in words]
     if not weight or len(numbers) == len(words):
@@ -45,17 +49,22 @@ def mention_vote(
     order = places.argsort()
     tags = probabilities[found].astype(float) + 1e-30
     labels = tags @ np.eye(len(tagset.labels))[tagset.label_of]  # [n_found, n_labels]
-    bare, clear = _bare_and_clear(labels, found, sentence_starts)
-    places, found, tags, labels = places[order], found[order], tags[order], labels[order]
+    votes = ~tagset.outside[tags.argmax(axis=1)]
+    if not votes.any():
+        return probabilities
+    bare, clear = np.zeros((2, len(found)), bool)
+    bare[votes], clear[votes] = _bare_and_clear(labels[votes], found[votes], sentence_starts)
+    places, found, tags, labels, votes = (a[order] for a in (places, found, tags, labels, votes))
     low = np.searchsorted(places, places - REACH)
     high = np.searchsorted(places, places + REACH, "right")
 
     # A letterhead or a list shows less of what a name is than a sentence does.
     n_clear = np.append(0, clear[order].cumsum())
     own = np.where(bare[order] & (n_clear[high] > n_clear[low]), _BARE_WEIGHT, 1)[:, None] * labels
-    totals = np.vstack([np.zeros(labels.shape[1]), own.cumsum(axis=0)])
-    n_others = (high - low - 1)[:, None]
-    others = np.maximum(totals[high] - totals[low] - own, 0) / np.maximum(n_others, 1)
+    given, n_votes = own * votes[:, None], np.append(0, votes.cumsum())
+    totals = np.vstack([np.zeros(labels.shape[1]), given.cumsum(axis=0)])
+    n_others = (n_votes[high] - n_votes[low] - votes)[:, None]
+    others = np.maximum(totals[high] - totals[low] - given, 0) / np.maximum(n_others, 1)
     # A word counts at least as much as any one other of its kind, or two would swap.
     share = np.minimum(weight, n_others / (n_others + 1))
     mixed = (1 - share) * own + share * others
