@@ -50,6 +50,7 @@ from widener.segment import Segmenter
 from widener.tagger import Tagger, TagOptions
 
 Name = str | os.PathLike[str]
+IN_PLACE_OF = "in place of"  # in a case: from its trained model's folder to a default model
 
 
 def redact_files(
@@ -220,13 +221,23 @@ def for_masking(tagger: TagOptions) -> TagOptions:
 def masking_finder(
     case: Case, tagger: TagOptions, rules: Rules, threshold: float, runner: Runner
 ) -> Finder:
-    """Unless a model is chosen, `multilingual` reads what is not English beside the default one."""
+    """Unless a model is chosen, `multilingual` reads what is not English beside the default one.
+
+    A model that the review page has trained from one of the two takes only that one's place.
+    """
     language = Segmenter(tagger.language).language
     if not needs_model(case):
         return Finder(None, rules, threshold, runner, language)
+    taught: dict[str, TagOptions] = {}
+    if not isinstance(tagger, Tagger) and (
+        default := case.get(IN_PLACE_OF, {}).get(str(tagger.portable().model))
+    ):
+        taught, tagger = {default: tagger}, replace(tagger, model=None)
     first = for_masking(tagger)
-    second = None if first is tagger else replace(tagger, model=MULTILINGUAL_MODEL)
-    return Finder(first, rules, threshold, runner, language, second)
+    if first is tagger:
+        return Finder(first, rules, threshold, runner, language)
+    second = taught.get(MULTILINGUAL_MODEL) or replace(tagger, model=MULTILINGUAL_MODEL)
+    return Finder(taught.get(MASKING_MODEL, first), rules, threshold, runner, language, second)
 
 
 def _in_language(tagger: TagOptions, language: str | None) -> TagOptions:

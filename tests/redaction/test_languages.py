@@ -3,6 +3,9 @@
 import re
 import warnings
 from dataclasses import replace
+from multiprocessing.context import SpawnProcess
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,8 +15,9 @@ from widener import Entity, InputError, ModelError, UsageError, WidenerWarning
 from widener.case import languages, store
 from widener.case.review.asked import Asked
 from widener.redaction.finding.foreign import foreign_parts
-from widener.server.review import views
+from widener.server.review import examples, views
 from widener.server.review.desk import Desk
+from widener.server.review.teaching import Teaching
 from widener.tagger import TagOptions
 
 ENGLISH = "Thank you for your letter about Spain, which we have passed to Odo Varnick.\n"
@@ -187,6 +191,42 @@ def test_the_page_says_it_beside_the_file(models, file):
         english, spanish = (views.sheet(desk, one.id, 0, None)["notes"] for one in case.files())
     assert not english and "not English (es)" in spanish[0]
     assert SPANISH in models.given("multilingual") and ENGLISH not in models.given("multilingual")
+
+
+@pytest.mark.parametrize(
+    ("asked", "expected"),
+    [
+        (TagOptions(), ("my.case.model", "multilingual")),
+        (TagOptions(language="es"), ("english-detailed", "my.case.model")),
+        (TagOptions("english-detailed"), ("my.case.model",)),
+    ],
+)
+def test_a_model_from_the_page_takes_the_place_of_its_base_alone(
+    models, file, tmp_path, monkeypatch, asked, expected
+):
+    def loaded(options):
+        name = Path(options.model).name
+        return SimpleNamespace(tag_many=lambda given, **_: (models.tag(d, name) for d in given))
+
+    def start(process):
+        run, result, _ = process._args
+        (run["output"] / "config.json").touch()
+        result.send((True, []))
+
+    models.finds["my.case.model"] = []
+    monkeypatch.setattr("widener.server.review.desk.Tagger.of", loaded)
+    monkeypatch.setattr(SpawnProcess, "start", start)
+    monkeypatch.setattr(SpawnProcess, "join", lambda _: None)
+    monkeypatch.setattr(examples, "tally", lambda _: {"labels": {"SHIP": 1}})
+    with store.opened(tmp_path / "my.case") as case, warnings.catch_warnings(action="ignore"):
+        desk = Desk(case, Asked([str(file("a.txt", SPANISH))], tagger=asked), loaded)
+        teaching = Teaching()
+        teaching.start(desk)
+        assert teaching.state(desk)["model"] == "my.case.model"
+        case.run("DELETE FROM answers")
+        models.read.clear()
+        desk.settle()
+    assert tuple(model for model, text in models.read if text == SPANISH) == expected
 
 
 @pytest.mark.parametrize(

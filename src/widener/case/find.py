@@ -11,7 +11,7 @@ from widener.case.asking import Answers, Batch, Runner, Unanswered, tag_here
 from widener.case.store import RELEASE, Case, Progress, fingerprint, quiet
 from widener.document import Document, Entity
 from widener.documents.passages import Passage, is_reviewed
-from widener.options import keep_documents_apart
+from widener.options import MULTILINGUAL_MODEL, keep_documents_apart
 from widener.redaction import THRESHOLD
 from widener.redaction.finding.foreign import foreign_parts
 from widener.redaction.finding.guesses import CODE, codes, in_cell, likely, of_both, trimmed
@@ -99,9 +99,12 @@ def find(case: Case, finder: Finder, progress: Progress = quiet, *, again: bool 
     """Search the run's passages: with `again`, also those that another finder has searched."""
     keep_documents_apart(getattr(finder.tagger, "wrap", None), "a case")
     models = [Answers(case, finder.tagger, finder.threshold)]
+    second = finder.second and finder.second.model
+    if finder.second and second != MULTILINGUAL_MODEL:  # whose base may not be downloaded yet
+        second = Answers(case, finder.second, finder.threshold).model
     own = fingerprint(
         *(models[0].model, bool(finder.tagger), finder.rules.fingerprint, RELEASE),
-        *(finder.language, bool(finder.second)),
+        *(finder.language, second),
     )
     waiting = "NOT EXISTS (SELECT 1 FROM searched WHERE passage = id AND (finder = ? OR NOT ?))"
 

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -35,6 +35,7 @@ class Desk:
         self.asked = asked = _joined(case, asked)
         self.corpus = corpus_of(asked.inputs, asked.reading, case.path)
         self._is_settled = False
+        self._taught: dict[str | Path | None, Callable[[], Tagger]] = {}
         asked.check_extras()
         _drop_unused_uploads(case)
         self._read(progress)
@@ -99,8 +100,7 @@ class Desk:
         """From now on, in later sittings and runs too. It may have been trained anew."""
         self.asked = replace(self.asked, tagger=replace(self.asked.tagger, model=folder))
         self.asked.store(self.case)
-        loaded = cache(lambda: Tagger.of(self.asked.tagger))
-        self._load = lambda _: loaded()
+        self._taught = {folder: cache(lambda: Tagger.of(self.asked.tagger))}
         self.case.set("searched", None)
         self.unsettle()
 
@@ -122,7 +122,8 @@ class Desk:
         threshold: float | None,
     ) -> Iterable[Batch]:
         first = list(islice(batches, 1))
-        tagger = self._load(options) if first else options
+        load = self._taught.get(options.model) or partial(self._load, options)
+        tagger = load() if first else options
         return tag_here(chain(first, batches), tagger, progress, threshold=threshold)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from widener.case.review import history
 from widener.errors import UsageError, WidenerError, collecting_warnings, plural
-from widener.pipeline import for_masking
+from widener.pipeline import IN_PLACE_OF, for_masking
 from widener.server.review import examples
 from widener.server.review.desk import Desk
 from widener.training.checks import prepare_torch
@@ -41,6 +41,7 @@ class Teaching:
             raise UsageError(str(error)) from None
         if Path(in_use or "").resolve() != folder.resolve():
             desk.case.set(_BASE, str(in_use))
+            desk.case.set(IN_PLACE_OF, {} if tagger.model else {str(folder): in_use})
         run = {
             "documents": [
                 TrainingCorpus(documents, labels=labels)
