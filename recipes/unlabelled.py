@@ -9,6 +9,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import accumulate, takewhile
 from pathlib import Path
 from xml.etree import ElementTree
@@ -45,13 +46,15 @@ def business(share: float = 1) -> Iterator[str]:
 
 
 def _chosen(sources: Iterable[tuple[int, Iterable[str]]], share: float) -> Iterator[str]:
-    held_out = [d for half in ("dev", "test") for kind in panel(half).values() for d in kind]
-    barred = {
-        run for d in (*held_out, *english("testa"), *english("testb")) for run in _runs(d.text)
-    }
     for n_words, passages in sources:
-        fresh = [p for p in dict.fromkeys(passages) if barred.isdisjoint(_runs(p))]
+        fresh = [p for p in dict.fromkeys(passages) if _barred().isdisjoint(_runs(p))]
         yield from richest(fresh, round(share * n_words))
+
+
+@cache
+def _barred() -> set[tuple[str, ...]]:
+    held_out = [d for half in ("dev", "test") for kind in panel(half).values() for d in kind]
+    return {run for d in (*held_out, *english("testa"), *english("testb")) for run in _runs(d.text)}
 
 
 def richest(passages: list[str], n_words: int) -> list[str]:
