@@ -8,7 +8,7 @@ from itertools import chain
 from widener.case import tables
 from widener.case.review import joins
 from widener.case.store import Case, Progress, quiet
-from widener.documents.passages import CONTENT, Passage, is_reviewed
+from widener.documents.passages import CONTENT, Passage, is_reviewed, saved_spans
 from widener.labels import LABELS, PERSON
 from widener.names.grouping import Grouper
 from widener.redaction import choosing
@@ -146,11 +146,9 @@ def _chosen(
     masks = choosing.chosen(finds, policy, is_reviewed(passage.document))
     if not is_reviewed(passage.document):
         return outside(stand_ins, masks, passage.text)
-    kept = passage.document.meta.get("kept")
-    kept = kept if isinstance(kept, list) else []
+    kept = saved_spans(passage.document, "kept")
     return [
-        one._replace(doubt=None, status="kept" if [one.start, one.end] in kept else "masked")
-        for one in masks
+        one._replace(doubt=None, status="kept" if one[:2] in kept else "masked") for one in masks
     ]
 
 

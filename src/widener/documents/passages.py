@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from widener.document import Document
+from widener.document import Document, Span
 from widener.files.source import Source
 
 Role = Literal[
@@ -50,9 +50,16 @@ def is_reviewed(document: Document) -> bool:
     return document.meta.get("reviewed") is True and document.entities is not None
 
 
+def saved_spans(document: Document, field: str) -> set[Span]:
+    """The spans that a review lists in one of its fields."""
+    listed = document.meta.get(field) if is_reviewed(document) else None
+    pairs = (one for one in listed if isinstance(one, list)) if isinstance(listed, list) else ()
+    return {(one[0], one[1]) for one in pairs if list(map(type, one)) == [int, int]}
+
+
 def own_meta(document: Document) -> dict[str, Any]:
     """Its fields, without those that a review added."""
-    added = ("reviewed", "kept") if is_reviewed(document) else ()
+    added = ("reviewed", "kept", "doubts", "readable") if is_reviewed(document) else ()
     return {key: value for key, value in document.meta.items() if key not in added}
 
 

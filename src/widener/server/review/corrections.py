@@ -10,15 +10,16 @@ from widener.case.review.history import run_of
 from widener.case.store import Case
 from widener.case.write import IS_CONTENT
 from widener.document import Document, Entity
-from widener.documents.passages import Passage, is_reviewed
+from widener.documents.passages import Passage, is_reviewed, saved_spans
 from widener.formats.kinds import KINDS
 from widener.formats.records.jsonl import write_jsonl
-from widener.redaction.masks import Mask
+from widener.redaction.masks import clear_of, disjoint
+from widener.redaction.policy import Policy
 
 
-def as_records(case: Case) -> bytes:
+def as_records(case: Case, policy: Policy) -> bytes:
     records, passages = io.StringIO(), case.passages(IS_CONTENT)
-    write_jsonl((_corrected(one.document, case.marks(one.id)) for one in passages), records)
+    write_jsonl((_corrected(case, one, policy) for one in passages), records)
     return records.getvalue().encode()
 
 
@@ -49,7 +50,7 @@ def resumed(case: Case, added: Collection[int]) -> tuple[set[int], Decision] | N
             origin, record = same.popleft() if len(same) > 1 else same[0]
             if file in added or origin in added:
                 unused.pop(text, None)
-                doubts = _spans(record, "doubts")
+                doubts = saved_spans(record, "doubts")
                 own = list(_marked(passage.id, record, doubts))
                 known = doubts | {one[1:3] for one in own}
                 marks += own
@@ -69,28 +70,29 @@ def _saved_as(passage: Passage, saved: Collection[str], has_strings: bool) -> st
 
 
 def _marked(id: int, record: Document, doubts: set[tuple[int, int]]) -> Iterator[Marked]:
-    kept = _spans(record, "kept")
+    kept = saved_spans(record, "kept")
     for one in record.spans:
         if (span := (one.start, one.end)) not in doubts:
             yield id, *span, one.label, "kept" if span in kept else "masked"
 
 
-def _spans(record: Document, field: str) -> set[tuple[int, int]]:
-    listed = record.meta.get(field)
-    pairs = (one for one in listed if isinstance(one, list)) if isinstance(listed, list) else ()
-    return {(one[0], one[1]) for one in pairs if list(map(type, one)) == [int, int]}
-
-
-def _corrected(document: Document, marks: list[Mask]) -> Document:
+def _corrected(case: Case, passage: Passage, policy: Policy) -> Document:
     """A kept name stays an entity, so that training learns it as one."""
+    document, marks = passage.document, case.marks(passage.id)
     entities = tuple(
         Entity(*one[:4], found_by=None if one.found_by == "column" else one.found_by)
         for one in marks  # what a column gave is worked out anew in each run
         if one.status in ("masked", "kept")
     )
-    kept = [[one.start, one.end] for one in marks if one.status == "kept"]
-    doubts = [[one.start, one.end] for one in marks if one.doubt]
-    meta = {**document.meta, "reviewed": True, "kept": kept} | (
-        {"doubts": doubts} if doubts else {}
-    )
+    unseen = (one for one in case.finds(passage.id) if not (policy.chooses(one.label) or one.doubt))
+    lists = {
+        "doubts": [one for one in marks if one.doubt],
+        "readable": disjoint(clear_of(marks, unseen), passage.text),
+    }
+    meta = {
+        **document.meta,
+        "reviewed": True,
+        "kept": [[one.start, one.end] for one in marks if one.status == "kept"],
+        **{name: [[one.start, one.end] for one in own] for name, own in lists.items() if own},
+    }
     return replace(document, entities=entities, meta=meta)

@@ -175,7 +175,7 @@ def routes(guard: Guard, desks: Desks) -> APIRouter:
         with at(desks, wanted.desk) as desk:
             if wanted.what == "corrections":
                 made = downloads.Download(
-                    "corrections.jsonl", corrections.as_records(desk.case), []
+                    "corrections.jsonl", corrections.as_records(desk.case, desk.policy), []
                 )
             elif wanted.what == "log":
                 made = downloads.log(desk, tick)

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 
-from widener.document import Document
+from widener.document import Document, Entity
+from widener.documents.passages import saved_spans
 from widener.errors import UsageError, warn
 from widener.labels import TREE
 from widener.scoring.scores import labels_of
@@ -86,7 +87,8 @@ def gathered(
     corpora = [item for item in items if isinstance(item, TrainingCorpus)]
     if loose := [item for item in items if not isinstance(item, TrainingCorpus)]:
         corpora.append(TrainingCorpus(loose, name=name))
-    return _with_labels([_renamed(corpus) for corpus in corpora] + list(beside))[: len(corpora)]
+    own = [replace(c, documents=list(map(_unchecked, c.documents))) for c in map(_renamed, corpora)]
+    return _with_labels([*own, *beside])[: len(own)]
 
 
 def documents_of(corpora: Iterable[TrainingCorpus]) -> list[Document]:
@@ -107,6 +109,18 @@ def opening(corpus: TrainingCorpus, n_characters: int) -> TrainingCorpus:
             break
         n_characters -= len(document.text)
     return replace(corpus, documents=documents)
+
+
+def _unchecked(document: Document) -> Document:
+    """A review never showed what its policy left readable, so those words are unknown, not O."""
+    given, text = document.entities or (), document.text
+    added = [
+        Entity(start, end, UNKNOWN, text[start:end])
+        for start, end in saved_spans(document, "readable")
+        if 0 <= start < end <= len(text) and not any(e.start < end and start < e.end for e in given)
+    ]
+    entities = tuple(sorted([*given, *added], key=lambda one: one.start))
+    return replace(document, entities=entities) if added else document
 
 
 def _renamed(corpus: TrainingCorpus) -> TrainingCorpus:
