@@ -8,7 +8,7 @@ import pytest
 from tests import paperwork
 from tests.helpers import found, jsonl, parsed
 from tests.server.reviewer import Review
-from widener import WidenerWarning, read
+from widener import WidenerWarning, read, train
 from widener.training.tag.corpora import gathered
 
 
@@ -84,13 +84,14 @@ def test_the_corrections_are_read_by_redact_and_train(client, cli, file, base, t
     assert cli("train", path, "--base", base, "--epochs", 1, "-o", tmp_path / "model").status == 0
 
 
-def test_corrections_do_not_teach_that_a_readable_find_is_no_name(client, cli, file):
+def test_corrections_do_not_teach_that_a_readable_find_is_no_name(client, cli, file, base):
     review = Review(client, a_txt="Odo Varnick wrote to Ofgem.")
     path = file(*review.download("corrections").popitem())
     (corpus,) = gathered(read(path), "corrections")
     assert found(*corpus.documents) == [("Odo Varnick", "PER"), ("Ofgem", "?")]
     masked = cli("redact", path).out
     assert "[PER] wrote to Ofgem." in masked and "readable" not in masked
+    assert train(read(path), base=base, output=path.parent / "model")["labels"] == ["PER"]
 
 
 @pytest.mark.parametrize(
