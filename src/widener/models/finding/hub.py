@@ -1,5 +1,7 @@
 """A hub model, from the cache or, only if it is not there, from the hub."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from widener.errors import ModelError, first_line
@@ -41,36 +43,45 @@ def cached(name: str) -> Checkpoint | None:
 
 
 def download(name: str, task: Task | None) -> Checkpoint:
-    from huggingface_hub import snapshot_download
+    """File by file, as `transformers` does: a snapshot needs a listing that a mirror may lack."""
+    from huggingface_hub import HfApi
+    from huggingface_hub.utils import filter_repo_objects  # type: ignore[attr-defined]
 
+    api = HfApi()
     repository, _, revision = name.partition("@")
+    with _downloading(name):
+        listed = api.model_info(repository, revision=revision or None).siblings or []
 
-    def fetch(patterns: list[str]) -> Checkpoint:
-        try:
-            folder = snapshot_download(
-                repository,
-                revision=revision or None,
-                allow_patterns=patterns,
-                ignore_patterns="*/*",
-            )
-        except Exception as error:  # the hub's client raises its HTTP library's errors too
-            raise ModelError(
-                f"{name} is not a folder and could not be downloaded ({first_line(error)}). "
-                "Check the name and the connection; a private model needs `hf auth login`."
-            ) from error
-        return Checkpoint.at(name, Path(folder))
+    def fetch(patterns: list[str]) -> Checkpoint | None:
+        names = filter_repo_objects(
+            [file.rfilename for file in listed], allow_patterns=patterns, ignore_patterns="*/*"
+        )
+        with _downloading(name):
+            paths = [api.hf_hub_download(repository, n, revision=revision or None) for n in names]
+        return Checkpoint.at(name, Path(paths[-1]).parent) if paths else None
 
     # The weights come last: a wrong model is refused early, and having them implies the rest.
     checkpoint = fetch(_SMALL_FILES)
+    if checkpoint is None:
+        raise ModelError(f"{name} has no config.json, so it is no model that widener can read.")
     checkpoint.check(task)
     if (checkpoint.folder / ADAPTER_CONFIG).exists():
-        return fetch([ADAPTER_FILE])
+        return fetch([ADAPTER_FILE]) or checkpoint
     for file in WEIGHT_FILES:
         if checkpoint.config and not checkpoint.weights:
-            checkpoint = fetch([file, f"{file}.index.json", file.replace(".", "-*-of-*.")])
-    if checkpoint.config and not checkpoint.weights:  # offline, the client gives what it has
-        raise ModelError(
-            f"{name} has no {' or '.join(WEIGHT_FILES)} that could be downloaded. "
-            "Check the name and the connection."
-        )
+            shards = [f"{file}.index.json", file.replace(".", "-*-of-*.")]
+            checkpoint = fetch([file, *shards]) or checkpoint
+    if checkpoint.config and not checkpoint.weights:
+        raise ModelError(f"{name} has no {' or '.join(WEIGHT_FILES)}. Choose another model.")
     return checkpoint
+
+
+@contextmanager
+def _downloading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # the hub's client raises its HTTP library's errors too
+        raise ModelError(
+            f"{name} is not a folder and could not be downloaded ({first_line(error)}). "
+            "Check the name and the connection; a private model needs `hf auth login`."
+        ) from error
