@@ -66,6 +66,11 @@ def may_fit_to_data(identity: dict[str, Any] | None) -> bool:
     return identity is None or "parents" in identity
 
 
+def may_drop_spaces(identity: dict[str, Any] | None) -> bool:
+    """Nor in such a run: it has learnt on Chinese with a space before each character."""
+    return may_fit_to_data(identity)
+
+
 def has_tallies(outcome: dict[str, Any]) -> bool:
     """The first trials of a study stored their scores alone, from which no interval follows."""
     return "tallies" in outcome

@@ -1,4 +1,5 @@
 import pytest
+from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from tests.tiny import FAMILIES, tokenizer_for
 from widener.context.pieces import Vocabulary
@@ -30,3 +31,17 @@ def test_a_word_that_yields_no_piece_keeps_its_place(family):
 def test_each_word_of_a_long_sentence_takes_the_part_where_it_is_most_central():
     parts = Vocabulary(tokenizer_for("bert")).pieces([["a"] * 16]).parts(10)
     assert parts == [(0, 8, 0, 6), (4, 12, 6, 10), (8, 16, 10, 16)]
+
+
+def test_no_space_is_spelt_before_a_character_of_an_unspaced_script():
+    known = ["<s>", "</s>", "<unk>", "▁", "北", "京", "▁京", "。", "▁Odo", "▁大"]
+    tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in known], 2))
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+    tokenizer.post_processor = processors.RobertaProcessing(("</s>", 1), ("<s>", 0))
+
+    def spelt(**more):
+        ids = Vocabulary(tokenizer, **more).pieces([["Odo", "北", "京", "大", "。"]]).ids
+        return " ".join(known[i] for i in ids)
+
+    assert spelt(unspaced=True) == "▁Odo 北 京 ▁大 。"  # 大 is known only after a space
+    assert spelt() == "▁Odo ▁ 北 ▁京 ▁大 ▁ 。"

@@ -164,6 +164,20 @@ def test_word_shapes_show_case_to_a_cut_down_uncased_base(tiny, tmp_path):
     assert torch.equal(trained.get_input_embeddings().weight, base.get_input_embeddings().weight)
 
 
+@pytest.mark.parametrize(
+    ("family", "head", "unspaced"),
+    [
+        ("xlm-roberta", "ForMaskedLM", True),
+        ("xlm-roberta", "ForTokenClassification", False),  # it keeps the pieces that it knows
+        ("bert", "ForMaskedLM", False),  # which spells no spaces
+    ],
+)
+def test_a_new_tagger_spells_no_spaces_in_chinese(tiny, tmp_path, family, head, unspaced):
+    options = replace(QUICK, epochs=1)
+    train(riddles(5), base=tiny(family, head), output=tmp_path, options=options)
+    assert Model.find(tmp_path, "tag").vocabulary.unspaced == unspaced
+
+
 def test_a_users_own_unfinished_folder_is_left_alone(base, tmp_path, file):
     notes = file("m/unfinished/notes.txt", "mine")
     train(riddles(5), base=base, output=tmp_path / "m", options=QUICK)

@@ -7,6 +7,7 @@ from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
@@ -20,6 +21,11 @@ Floats = NDArray[np.floating[Any]]
 
 SHAPE_SHIFT = 32
 _CACHED_WORDS = 50_000
+_WORD_START = "\u2581"  # how SentencePiece spells the space before a word
+# A character of Chinese or Japanese, or one of their punctuation marks.
+_UNSPACED = regex.compile(
+    r"[\p{Han}\p{Hiragana}\p{Katakana}\u3001-\u303f\u30fb\u30fc\uff01-\uff65]"
+)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -74,9 +80,19 @@ class Pieces:
 class Vocabulary:
     """A model's tokenizer, with what its files say of special tokens and spaces."""
 
-    def __init__(self, tokenizer: Tokenizer, *, recase: bool = False, shapes: bool = False) -> None:
-        """`shapes` gives an uncased model each word's case, in the high bits of its pieces."""
-        self.recase, self.shapes = recase, shapes
+    def __init__(
+        self,
+        tokenizer: Tokenizer,
+        *,
+        recase: bool = False,
+        shapes: bool = False,
+        unspaced: bool = False,
+    ) -> None:
+        """`shapes` gives an uncased model each word's case, in the high bits of its pieces.
+
+        With `unspaced`, no space is spelt before a character of a script that is written without.
+        """
+        self.recase, self.shapes, self.unspaced = recase, shapes, unspaced
         tokenizer.no_truncation()
         tokenizer.no_padding()
         tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text
@@ -95,6 +111,10 @@ class Vocabulary:
     @property
     def is_cased(self) -> bool:
         return self._encode("A") != self._encode("a")
+
+    @property
+    def spells_spaces(self) -> bool:
+        return self.tokenizer.token_to_id(_WORD_START) is not None
 
     def pieces(self, sentences: Sequence[Sequence[str]]) -> Pieces:
         if len(self._cache) > _CACHED_WORDS:
@@ -135,6 +155,9 @@ class Vocabulary:
     def _word(self, word: str) -> list[int]:
         word = plain(word)
         ids = self._encode(self._space + word)
+        if self.unspaced and ids and _UNSPACED.fullmatch(word):
+            bare = "".join(self.tokenizer.id_to_token(i) or "" for i in ids).lstrip(_WORD_START)
+            ids = ids if (own := self.tokenizer.token_to_id(bare)) is None else [own]
         if not self._special.isdisjoint(ids):  # Unigram finds "<s>" among its ordinary pieces
             ids = [i for character in word for i in self._encode(character)]
         ids = ids or self._stand_in  # a word that yields no piece keeps its place

@@ -14,7 +14,7 @@ SETTINGS_FILE = "widener.json"
 SETTINGS_FLAG = "has_widener_settings"
 
 # Other keys of ours in config.json, which training hands on from a base.
-RECASE, WORD_SHAPES = "widener_recase", "widener_word_shapes"
+RECASE, WORD_SHAPES, UNSPACED = "widener_recase", "widener_word_shapes", "widener_unspaced"
 BASE = "widener_base"  # of a folder with a CHANGES_FILE
 CHECKSUMS = "widener_base_sha256"  # of the base's files
 

@@ -6,7 +6,7 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processor
 
 from widener.context.pieces import Vocabulary
 from widener.errors import ModelError, WidenerError, first_line, require
-from widener.models.weights.checkpoint import RECASE, WORD_SHAPES, Checkpoint, read_json
+from widener.models.weights.checkpoint import RECASE, UNSPACED, WORD_SHAPES, Checkpoint, read_json
 
 _NORMALIZER = {
     "do_lower_case": "lowercase",
@@ -21,6 +21,7 @@ def load_vocabulary(checkpoint: Checkpoint) -> Vocabulary:
             _load(checkpoint),
             recase=bool(checkpoint.config.get(RECASE)),
             shapes=bool(checkpoint.config.get(WORD_SHAPES)),
+            unspaced=bool(checkpoint.config.get(UNSPACED)),
         )
     except WidenerError:
         raise

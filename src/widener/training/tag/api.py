@@ -9,9 +9,9 @@ from widener.context.decoding import TagSet
 from widener.document import Document
 from widener.errors import InputError, UsageError, check_choice, warn
 from widener.labels import TREE
-from widener.migrations import may_fit_to_data, may_keep_labels
+from widener.migrations import may_drop_spaces, may_fit_to_data, may_keep_labels
 from widener.models.model import Model
-from widener.models.weights.checkpoint import RECASE, WORD_SHAPES
+from widener.models.weights.checkpoint import RECASE, UNSPACED, WORD_SHAPES
 from widener.models.weights.tokenizer import load_vocabulary
 from widener.options import Wrap
 from widener.scoring.scores import labels_of, require_annotated
@@ -96,14 +96,17 @@ def train(
     if corpora or not texts:
         check_annotations(documents_of(corpora))
     held_out = [] if dev is None else gathered(dev, "the dev data", corpora)
-    found = _seeing_case(Model.find(base, None), "case" in augment, word_shapes)
+    began_as = workspace.began_as()
+    found = _with_own_inputs(
+        Model.find(base, None), "case" in augment, word_shapes, may_drop_spaces(began_as)
+    )
 
     known = TagSet(found.checkpoint.labels).tags if found.checkpoint.task == "tag" else []
     old = _labels(found if OUTSIDE in known else None)  # else its outputs have no names
     guide = None if teacher is None else Model.find(teacher, "tag")
     wanted = labels_in(documents_of(corpora)).keys() | _labels(guide)
     samples = [opening(corpus, _CHECK_CHARACTERS // len(corpora)) for corpus in corpora]
-    may_fit = may_fit_to_data(began_as := workspace.began_as())
+    may_fit = may_fit_to_data(began_as)
     kin = Kinship()
     if may_fit and old and wanted - old:
         met = read_by(found, documents_of(samples), segmenter, options.threads)
@@ -229,11 +232,16 @@ def _unlabelled(given: Iterable[str | Document | TrainingCorpus] | None) -> list
     return corpora
 
 
-def _seeing_case(base: Model, recase: bool, shapes: bool) -> Model:
+def _with_own_inputs(base: Model, recase: bool, shapes: bool, unspaced: bool) -> Model:
     checkpoint = base.checkpoint
     if shapes and "type_vocab_size" not in checkpoint.config:
         raise UsageError(f"--word-shapes needs token types, and {checkpoint.name} has none.")
-    wanted = {RECASE: recase and base.vocabulary.is_cased and not shapes, WORD_SHAPES: shapes}
+    wanted = {
+        RECASE: recase and base.vocabulary.is_cased and not shapes,
+        WORD_SHAPES: shapes,
+        # A tagger keeps the pieces that it has learnt its labels on.
+        UNSPACED: unspaced and base.vocabulary.spells_spaces and checkpoint.task != "tag",
+    }
     if not any(wanted.values()):
         return base
     config = checkpoint.config | {key: True for key in wanted if wanted[key]}

@@ -14,7 +14,7 @@ from widener.models.model import Model
 from widener.models.running.encoder import Encoder, Input, joined
 from widener.models.running.remembering import RememberingEncoder
 from widener.models.running.torch_encoder import TorchEncoder
-from widener.models.weights.checkpoint import RECASE, WORD_SHAPES
+from widener.models.weights.checkpoint import RECASE, UNSPACED, WORD_SHAPES
 from widener.models.weights.settings import Settings
 from widener.options import Reading, Wrap
 from widener.scoring.scores import Scores, labels_of
@@ -118,6 +118,8 @@ class Tagging(Objective):
             setattr(model.config, WORD_SHAPES, True)
         if vocabulary.recase:
             setattr(model.config, RECASE, True)
+        if vocabulary.unspaced:
+            setattr(model.config, UNSPACED, True)
         return model
 
     def start(self, model: Any, device: torch.device) -> None:
