@@ -2,7 +2,7 @@
 
 python -m benchmarks.accuracy.few_examples [BASE [TASK...]]
 
-The tasks are CrossNER's fields, `wnut`, `finnish`, and `product` and `band`, which add one label.
+The tasks are CrossNER's fields, `wnut` and `finnish`. `product`, `band` and `writer` add one label.
 """
 
 import sys
@@ -16,7 +16,7 @@ from benchmarks.common import CORPORA, english, heading, row
 from widener import Document
 
 FIELDS = ("ai", "literature", "music", "politics", "science")
-ADDED = {"product": "ai", "band": "music"}  # each label, and the field that has it
+ADDED = {"product": "ai", "band": "music", "writer": "literature"}  # each label, and its field
 TASKS = {
     "english-fast": (*FIELDS, "wnut", *ADDED),
     "english": (*FIELDS, "band"),

@@ -17,6 +17,7 @@ from widener import (
     TrainingCorpus,
     TrainOptions,
     WidenerWarning,
+    read,
     score,
     train,
 )
@@ -62,6 +63,15 @@ def told(text, old=OLD):
 )
 def test_what_the_datas_labels_are_to_the_bases(text, said):
     assert told(text) == said
+
+
+@pytest.mark.parametrize(
+    ("n_marked", "others", "is_said"),
+    [(30, "-/PER", True), (30, "-/PER PER/PER " * 3, False), (5, "", False)],
+)
+def test_a_label_that_takes_nearly_all_of_its_parent_is_named(n_marked, others, is_said):
+    said = told("singer/PER " * n_marked + others)
+    assert ("The data has hardly any other PER" in said) == is_said
 
 
 def test_the_kinds_of_a_replaced_label_go_with_it():
@@ -175,6 +185,17 @@ def test_an_added_label_leaves_unlike_names_to_its_parent(monkeypatch, outside, 
     fit_rows(model, [Example(None, targets)], [2], tag_loss, outside)
     best = model.classifier(torch.tensor([[1, 1, 0], [1, 0.2, 0.6]])).argmax(1)
     assert [["O", "ORG", "BAND"][i] for i in best] == ["BAND", label]
+
+
+def test_an_added_label_costs_the_old_ones_under_two_points(corpora, tmp_path):
+    data = [
+        replace(one, entities=tuple(e for e in one.entities if e.label == "writer"))
+        for one in read(corpora / "crossner/literature.train.txt")
+    ]
+    train(data, base="english-fast", output=tmp_path)
+    news = list(read(corpora / "conll2003-en/eng.testa"))[1::4]
+    before, after = (score(news, Tagger(x).tag_many(news)).f1 for x in ("english-fast", tmp_path))
+    assert before - after < 0.02
 
 
 @pytest.mark.parametrize("dev", [None, riddles(5, 1)])

@@ -14,6 +14,8 @@ from widener.training.tag.corpora import OUTSIDE, choices
 
 # What the data and the base call one name. None is for the side that does not have it.
 Meeting = tuple[str | None, str | None]
+_CROWDED = 0.9  # the share of an old label's finds that the new ones take
+_LEAST_FINDS = 20  # for that share to say anything
 
 
 @dataclass(frozen=True)
@@ -21,11 +23,17 @@ class Kinship:
     parents: Mapping[str, str] = field(default_factory=dict)  # of new labels, among the base's
     replaced: frozenset[str] = frozenset()  # the base's labels that give way to the data's
     is_scheme: bool = False  # whether the new labels are most of the work, and no mere addition
+    crowded: tuple[str, ...] = ()  # kept parents, of which the data has hardly any other example
 
     def described(self) -> Iterator[str]:
         for old in sorted({*self.parents.values()}):
             new = ", ".join(sorted(x for x, parent in self.parents.items() if parent == old))
             yield f"{old} is {'replaced' if old in self.replaced else 'refined'} by {new}."
+            if old in self.crowded:
+                yield (
+                    f"The data has hardly any other {old}, so the model may tag every {old} as "
+                    f"{new}. Add passages with some that are not."
+                )
         if rest := self.replaced - {*self.parents.values()}:
             yield f"The model will not have {', '.join(sorted(rest))}."
 
@@ -78,7 +86,14 @@ def kinship(met: Iterable[Meeting], old: Collection[str], own: Collection[str]) 
         if not TREE.among(one, own)
         and (lead[one] >= 0 if one in renamed.values() else is_scheme and lead[one] > 0)
     }
-    return Kinship(parents, frozenset(x for x in {*old} - {*own} if TREE.among(x, gone)), is_scheme)
+    replaced = frozenset(x for x in {*old} - {*own} if TREE.among(x, gone))
+    crowded = [
+        one
+        for one in sorted({*parents.values()} - replaced)
+        if (n := sum(finds[one] for finds in called.values())) >= _LEAST_FINDS
+        and sum(called[x][one] for x in new) > _CROWDED * n
+    ]
+    return Kinship(parents, replaced, is_scheme, tuple(crowded))
 
 
 def _is_renaming(label: str, old: str) -> bool:

@@ -124,13 +124,20 @@ class Tagging(Objective):
 
     def start(self, model: Any, device: torch.device) -> None:
         if self.has_few:
-            epoch = self.epoch(random := np.random.default_rng(0))
-            order = random.permutation(len(epoch.lengths))
-            n = np.asarray(epoch.lengths)[order].cumsum().searchsorted(_PROBE_PIECES) + 1
-            examples = [epoch.example(i) for i in order[:n].tolist()]
-            outside = self._examples.targets.outside if self._is_adding else None
-            fit_rows(model.to(device), examples, self._new_rows, tag_loss, outside)
+            self._fit_new_rows(model.to(device))
             model.cpu()
+
+    def finish(self, model: Any) -> None:
+        if self.has_few and self._is_adding:  # the updates have spread the new labels again
+            self._fit_new_rows(model)
+
+    def _fit_new_rows(self, model: Any) -> None:
+        epoch = self.epoch(random := np.random.default_rng(0))
+        order = random.permutation(len(epoch.lengths))
+        n = np.asarray(epoch.lengths)[order].cumsum().searchsorted(_PROBE_PIECES) + 1
+        examples = [epoch.example(i) for i in order[:n].tolist()]
+        outside = self._examples.targets.outside if self._is_adding else None
+        fit_rows(model, examples, self._new_rows, tag_loss, outside)
 
     def epoch(self, random: np.random.Generator) -> Epoch:
         return self._examples.epoch(self._recipe, random)

@@ -1,4 +1,4 @@
-"""A start for the head's new rows: a linear fit to what the encoder already tells apart.
+"""The head's new rows, as a linear fit to what the encoder already tells apart.
 
 Rows that start blank send noise into the encoder, and a short run ends before they have grown.
 """
@@ -13,7 +13,7 @@ from widener.training.schedule import Example
 from widener.training.unpadded import forward
 
 _BATCH_WINDOWS, _ITERATIONS = 8, 60
-_N_STRANGERS = 2  # for each piece of a name
+_N_STRANGERS = 6  # for each piece of a name
 # Towards the rows as they came, for features of length 1. Strangers hold them back too.
 _PULL, _PULL_WITH_STRANGERS = 0.1, 0.03
 
@@ -27,7 +27,7 @@ def fit_rows(
 ) -> None:
     """Only these rows change. Given the row of O, they spare the names of the other rows."""
     head = output_layer(model)
-    features = _features(model, examples)
+    features = _features(model, examples).float()
     targets = torch.cat([torch.from_numpy(one.targets) for one in examples]).to(features.device)
     with torch.no_grad():
         if outside is not None:
