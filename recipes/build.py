@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -11,9 +12,10 @@ import widener
 from benchmarks.common import CORPORA
 from recipes.cutting import cut
 from recipes.detailed.corpora import write_corpora
-from recipes.packing import pack
+from recipes.packing import narrow_adapter, pack
 from recipes.prepare import BUILD, prepare
 from recipes.unlabelled import general, write_texts
+from widener.models.weights.checkpoint import SETTINGS_FILE
 from widener.segment import Segmenter
 
 RECIPES = Path(__file__).parent
@@ -25,7 +27,7 @@ READINGS = {
     "english-fast": {"window": 192, "votes": 1, "mention_vote": 0.3},
     "english-large": {"window": 384, "votes": 1, "mention_vote": 0.3},
     "english-tiny": {"window": 128, "votes": 1, "mention_vote": 0.3},
-    "multilingual": {"votes": 1, "mention_vote": 0.5},
+    "multilingual": {"votes": 1, "mention_vote": 0.3},
 }
 # How often an epoch reads CoNLL-2003. The first stage of english-large has read it three times.
 _NEWS = {"english-large": 0.25, "english-tiny": 1}
@@ -58,6 +60,12 @@ def train(name: str) -> Path:
         return folder
     if name == "english-tiny-cut":
         cut("english-fast", *_TINY, list(general())[::40], folder)
+        return folder
+    if name == "multilingual-cut":  # so that the last stage makes up for what the cut loses
+        middle = train("multilingual-middle")
+        folder.mkdir(exist_ok=True)
+        shutil.copyfile(middle / SETTINGS_FILE, folder / SETTINGS_FILE)
+        narrow_adapter(middle, folder, sample_of("multilingual-middle"))
         return folder
     own = plan(name)
     for earlier in (Path(own.get(role) or "") for role in ("base", "teacher")):

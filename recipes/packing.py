@@ -43,7 +43,7 @@ def pack(
     folder = BUILT_IN / name
     folder.mkdir(parents=True, exist_ok=True)
     if (trained / ADAPTER_FILE).exists():
-        _adapter(trained, folder, rank, sample)
+        narrow_adapter(trained, folder, sample, rank)
     else:
         _changes(trained, folder)
     for file in folder.glob("*.safetensors"):
@@ -58,7 +58,7 @@ def pack(
     _write(folder / SETTINGS_FILE, settings)
 
 
-def _adapter(trained: Path, folder: Path, rank: int, sample: _Texts) -> None:
+def narrow_adapter(trained: Path, folder: Path, sample: _Texts, rank: int = _RANK) -> None:
     shutil.copyfile(trained / "config.json", folder / "config.json")
     config, tensors = read_json(trained / ADAPTER_CONFIG), load_file(trained / ADAPTER_FILE)
     if config["r"] > rank:  # the ranks of the stages add up
